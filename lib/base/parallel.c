@@ -1,0 +1,41 @@
+#include "base/parallel.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/memory.h"
+#include "base/ordered.h"
+
+struct tasks {
+	task_fn *task;
+	void *context;
+	size_t count;
+	atomic_size_t next;
+};
+
+static void *run_tasks(void *argument)
+{
+	struct tasks *tasks = argument;
+	for (size_t index; (index = tasks->next++) < tasks->count;)
+		TRY(tasks->task(tasks->context, index));
+	return NULL;
+}
+
+struct error *parallel_for(size_t count, task_fn *task, void *context)
+{
+	struct tasks tasks = { .task = task, .context = context, .count = count };
+	const size_t wanted = MIN(count, thread_count());
+	pthread_t helpers[THREADS_MAX];
+	size_t started = 0;
+	while (started + 1 < wanted &&
+	       pthread_create(&helpers[started], NULL, run_tasks, &tasks) == 0)
+		started++;
+
+	struct error *err = run_tasks(&tasks);
+	while (started) {
+		void *outcome;
+		pthread_join(helpers[--started], &outcome);
+		err = error_first(err, outcome);
+	}
+	return err;
+}

@@ -1,0 +1,31 @@
+// Tests on sixteen bytes at once, through the compilers' portable vectors.
+#pragma once
+
+#include "base/bytes.h"
+
+enum { SCAN_WIDTH = 16 };
+
+// Signed, so that one comparison with ' ' finds both control and non-ASCII bytes.
+typedef int8_t scan_bytes __attribute__((vector_size(SCAN_WIDTH)));
+
+static inline scan_bytes scan_load(const char *place)
+{
+	scan_bytes bytes;
+	memcpy(&bytes, place, sizeof(bytes));
+	return bytes;
+}
+
+// Bit i is set where a comparison held for byte i.
+static inline uint32_t scan_mask(scan_bytes comparison)
+{
+#ifdef __SSE2__
+	typedef char plain_bytes __attribute__((vector_size(SCAN_WIDTH)));
+	return (uint32_t)__builtin_ia32_pmovmskb128((plain_bytes)comparison);
+#else
+	// The multiplication gathers each byte's top bit in the highest byte.
+	const uint64_t tops = 0x8080808080808080, gather = 0x0002040810204081;
+	const uint64_t low = load_u64(&comparison, ORDER_LITTLE) & tops;
+	const uint64_t high = load_u64((const char *)&comparison + 8, ORDER_LITTLE) & tops;
+	return (uint32_t)(low * gather >> 56 | (high * gather >> 56) << 8);
+#endif
+}

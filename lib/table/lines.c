@@ -1,0 +1,122 @@
+#include "table/lines.h"
+
+#include <inttypes.h>
+#include <sys/eventfd.h>
+
+#include "base/file.h"
+#include "table/stream.h"
+
+// With the output it becomes, a block of this size stays in a core's own cache.
+enum { BLOCK_SIZE = 128 << 10 };
+
+struct line_source {
+	const char *const *paths; // those not yet opened
+	int stop_fd;
+
+	struct stream *stream; // NULL between files
+	const char *file;
+	uint64_t handed_out; // bytes of this file
+	struct buffer partial_line;
+
+	struct line_block peeked;
+	bool has_peeked;
+};
+
+struct error *line_source_create(const char *const *paths, struct line_source **source)
+{
+	static const char *const only_stdin[] = { "-", NULL };
+	AUTO(line_source) *created = NULL;
+	TRY(ALLOCATE(created, 1));
+	created->paths = paths[0] ? paths : only_stdin;
+	created->stop_fd = eventfd(0, EFD_CLOEXEC);
+	if (created->stop_fd < 0)
+		return error_errno("eventfd");
+	*source = TAKE(created);
+	return NULL;
+}
+
+void line_source_destroy(struct line_source *source)
+{
+	stream_release(&source->stream);
+	close_indirect(&source->stop_fd);
+	buffer_deinit(&source->partial_line);
+	line_block_deinit(&source->peeked);
+	free(source);
+}
+
+void line_source_interrupt(struct line_source *source)
+{
+	eventfd_write(source->stop_fd, 1);
+}
+
+static struct error *check_first_line(const struct line_source *source, struct span bytes)
+{
+	if (bytes.size <= LINE_LIMIT || span_find(span_head(bytes, LINE_LIMIT + 1), '\n'))
+		return NULL;
+	return error_create("offset %" PRIu64 ": a line is longer than the limit of %d MiB",
+			    source->handed_out, LINE_LIMIT >> 20);
+}
+
+// Leaves the block empty only if the file has ended.
+static struct error *read_lines(struct line_source *source, struct line_block *block)
+{
+	struct buffer *bytes = &block->bytes;
+	buffer_put(bytes, buffer_span(&source->partial_line));
+	source->partial_line.size = 0;
+	for (;;) {
+		char *place = buffer_reserve(bytes, BLOCK_SIZE + LINE_BLOCK_PADDING + 1);
+		TRY(buffer_check(bytes));
+		size_t got;
+		TRY(stream_read(source->stream, place, BLOCK_SIZE, &got));
+		if (!got)
+			break;
+		bytes->size += got;
+		TRY(check_first_line(source, buffer_span(bytes)));
+		const char *newline = memrchr(place, '\n', got);
+		if (newline) {
+			buffer_put(&source->partial_line, span_between(newline + 1, place + got));
+			bytes->size -= source->partial_line.size;
+			return buffer_check(&source->partial_line);
+		}
+	}
+	stream_destroy(TAKE(source->stream));
+	block->newline_added = bytes->size > 0;
+	if (block->newline_added)
+		buffer_put_byte(bytes, '\n');
+	return NULL;
+}
+
+struct error *line_source_next(struct line_source *source, struct line_block *block)
+{
+	if (source->has_peeked) {
+		line_block_deinit(block);
+		*block = source->peeked;
+		source->peeked = (struct line_block){ 0 };
+		source->has_peeked = false;
+		return NULL;
+	}
+	block->bytes.size = 0;
+	block->newline_added = false;
+	while (!block->bytes.size && (source->stream || *source->paths)) {
+		if (!source->stream) {
+			source->file = file_display_name(*source->paths);
+			source->handed_out = 0;
+			TRY(stream_create(*source->paths++, source->stop_fd, &source->stream));
+		}
+		block->file = source->file;
+		block->starts_file = source->handed_out == 0;
+		TRY(error_wrap(read_lines(source, block), "%s", source->file));
+		source->handed_out += block->bytes.size;
+		memset(block->bytes.data + block->bytes.size, 0, LINE_BLOCK_PADDING);
+	}
+	return NULL;
+}
+
+struct error *line_source_peek(struct line_source *source, const struct line_block **block)
+{
+	if (!source->has_peeked)
+		TRY(line_source_next(source, &source->peeked));
+	source->has_peeked = true;
+	*block = &source->peeked;
+	return NULL;
+}
