@@ -1,0 +1,102 @@
+// An architecture is constant data, chosen by the input and never by the host. Adding one takes a
+// file here, a line in registry.c and a test. Any member but the names and machines may be unset.
+#pragma once
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/span.h"
+
+// How the registers that perf records relate to call frame information.
+struct arch_registers {
+	// DWARF numbers 0 to count - 1 are general registers. perf numbers them the same way,
+	// unless `perf_numbers` gives its number for each.
+	uint8_t count;
+	const uint8_t *perf_numbers;
+	uint8_t perf_pc;
+	uint8_t stack_pointer;
+	// Where calls leave the return address in a register: its DWARF number, and perf's.
+	bool has_link;
+	uint8_t link, perf_link;
+	// Bits of a return address that are not part of the address.
+	uint64_t return_address_tags;
+};
+
+// What the kernel's frame-pointer walk gets wrong about the caller of a user-space leaf.
+enum arch_leaf_caller {
+	LEAF_CALLER_RIGHT,
+	LEAF_CALLER_MISSING, // while it is only in the link register
+	LEAF_CALLER_TWICE, // both the link register and its stack slot are given; one is stale
+};
+
+// Bytes at a fixed place that mark a kernel's boot image.
+struct arch_boot_magic {
+	size_t offset;
+	struct span bytes;
+};
+
+// The code from one place in a procedure linkage table to the table's end.
+struct arch_plt_code {
+	struct span bytes;
+	uint64_t address;
+	uint64_t got; // DT_PLTGOT, which some stubs count from
+	enum byte_order order;
+	bool is_64;
+};
+
+struct arch {
+	const char *name;
+	// What uname and users call it, as shell patterns. Like every list here, it ends in NULL.
+	const char *const *aliases;
+	uint16_t elf_machines[3];
+
+	// Symbols.
+
+	// `$` and one of these letters marks a change between kinds of code and data.
+	const char *mapping_letters;
+	// Low bits of a function's value that select an instruction set.
+	uint64_t code_mode_bits;
+	// Where a function's symbol may name a descriptor, whose first word is the code's address.
+	const char *descriptor_section;
+	// If a stub starts at `code`, its size in bytes and the slot it jumps through; otherwise 0.
+	size_t (*plt_stub)(const struct arch_plt_code *code, uint64_t *slot);
+
+	// Kernels.
+
+	struct arch_boot_magic boot_magic;
+	// The relocation that adds the load address, which an image may carry unapplied.
+	uint32_t relative_relocation;
+	const char *const *idle_symbols;
+	// Idle in the idle task only, because busy tasks wait in them too.
+	const char *const *shared_wait_symbols;
+
+	// Stacks.
+
+	const struct arch_registers *registers32, *registers64;
+	enum arch_leaf_caller leaf_caller;
+
+	// Instructions.
+
+	const char *comment_chars;
+	// In a call's label, this makes the label something other than the callee.
+	char skip_functions_char;
+};
+
+// What a file's code is for.
+struct target {
+	const struct arch *arch; // NULL if the file does not say, or no descriptor matches
+	enum byte_order order;
+	bool is_64;
+};
+
+// All of them, then NULL.
+extern const struct arch *const arch_registry[];
+
+// NULL if there is none.
+const struct arch *arch_by_name(struct span name);
+const struct arch *arch_by_elf_machine(uint16_t machine);
+const struct arch *arch_by_boot_image(struct span image);
+// The error lists the known names.
+struct error *arch_require(struct span name, const struct arch **arch);
+
+// The letter of a mapping symbol, or 0. With no architecture known, those of all count.
+char arch_mapping_letter(const struct arch *arch, struct span name);

@@ -1,0 +1,87 @@
+#include "idle/mark.h"
+
+static struct error *bind_columns(void *context, struct table_header *header,
+				  struct table_plan *plan)
+{
+	struct idle_marker *marker = context;
+	TRY(table_require(header, marker->name_column, &marker->name));
+	TRY(table_optional(header, "section", &marker->section));
+	TRY(table_optional(header, "mode", &marker->mode));
+	TRY(table_optional(header, "arch", &marker->arch));
+	TRY(table_optional(header, "pid", &marker->pid));
+	TRY(table_optional(header, "tid", &marker->tid));
+	TRY(table_optional(header, "comm", &marker->comm));
+
+	// A node of a call tree may be the parent of rows that stay.
+	marker->zeroes_counts = marker->keep != KEEP_ALL &&
+				table_position(header, SPAN("frame")) != NO_COLUMN &&
+				table_position(header, SPAN("parent")) != NO_COLUMN;
+	plan->writes = marker->zeroes_counts ? "idle\tsamples\tperiod" : "idle";
+	if (!marker->zeroes_counts)
+		return NULL;
+	TRY(table_require(header, "samples", &marker->samples));
+	return table_require(header, "period", &marker->period);
+}
+
+static bool may_be_kernel(const struct idle_marker *marker, const struct table_row *row)
+{
+	const struct span mode = span_trim(table_field(row, marker->mode));
+	return !mode.size || span_equal_caseless(mode, SPAN("kernel")) ||
+	       span_equal_caseless(mode, SPAN("guest-kernel"));
+}
+
+// The idle task is number 0 on every CPU, and goes by "swapper" or "swapper/CPU".
+static bool may_be_idle_task(const struct idle_marker *marker, const struct table_row *row)
+{
+	struct span id = span_trim(table_field(row, marker->pid));
+	if (!id.size)
+		id = span_trim(table_field(row, marker->tid));
+	if (id.size)
+		return span_is(id, "0");
+	const struct span comm = table_field(row, marker->comm);
+	return !comm.size || span_is(comm, "swapper") || span_starts(comm, "swapper/");
+}
+
+static bool is_listed_for_arch(const struct idle_marker *marker, const struct table_row *row,
+			       const struct idle_name *listed)
+{
+	const struct span arch = table_field(row, marker->arch);
+	if (!arch.size || listed->arches == IDLE_ANY_ARCH)
+		return listed->arches & marker->arches;
+	return listed->arches & idle_arch_set(arch_by_name(arch));
+}
+
+static bool is_idle(const struct idle_marker *marker, const struct table_row *row)
+{
+	const struct idle_name *listed =
+		idle_list_find(marker->list, table_text(row, marker->name));
+	if (listed && is_listed_for_arch(marker, row, listed))
+		return may_be_kernel(marker, row) &&
+		       (!listed->is_shared || may_be_idle_task(marker, row));
+	return span_is(table_field(row, marker->section), ".cpuidle.text") &&
+	       may_be_kernel(marker, row);
+}
+
+static struct error *mark_row(void *context, void *worker, const struct table_row *row,
+			      struct table_writer *writer)
+{
+	(void)worker;
+	const struct idle_marker *marker = context;
+	const bool idle = is_idle(marker, row);
+	const bool kept = marker->keep != (idle ? KEEP_BUSY : KEEP_IDLE);
+	if (!kept && !marker->zeroes_counts)
+		return NULL;
+
+	struct buffer *out = table_writer_begin(writer, row);
+	table_put_field(out, idle ? SPAN("1") : SPAN("0"));
+	if (marker->zeroes_counts) {
+		table_put_field(out, kept ? table_field(row, marker->samples) : SPAN("0"));
+		table_put_field(out, kept ? table_field(row, marker->period) : SPAN("0"));
+	}
+	return table_writer_end(writer, row);
+}
+
+struct table_filter idle_marker_filter(struct idle_marker *marker)
+{
+	return (struct table_filter){ .context = marker, .bind = bind_columns, .map = mark_row };
+}
