@@ -1,0 +1,39 @@
+// Demangling that is safe for any name, and cheap for one seen before.
+#pragma once
+
+#include "base/dict.h"
+#include "base/ordered.h"
+#include "demangle/dispatch.h"
+
+// What all threads share.
+struct demangle_job {
+	struct demangle_style style;
+	warning_fn *warn;
+	struct dict refused; // hashes of the names that have passed a cap
+};
+
+void demangle_job_deinit(struct demangle_job *job);
+
+struct demangled {
+	struct span text; // the name itself, if no language claims it
+	enum language language;
+};
+
+// One for each thread. It starts as zero.
+struct demangler {
+	struct sandbox *sandbox;
+	struct dict answers;
+	struct arena texts;
+	size_t bytes_held, bytes_allowed;
+	bool is_expecting;
+};
+
+void demangler_deinit(struct demangler *demangler);
+
+// Announces the names that will be asked for next, so that they reach the sandbox in one batch.
+struct error *demangler_expect(struct demangler *demangler, struct span name);
+
+// The result lasts until the next call. A name past a cap is reported in its turn, so `output` may
+// be flushed: call this between rows.
+struct error *demangler_get(struct demangler *demangler, struct demangle_job *job, struct span name,
+			    struct ordered_output *output, struct demangled *result);

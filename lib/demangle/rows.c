@@ -1,0 +1,43 @@
+#include "demangle/rows.h"
+
+static struct error *bind_columns(void *context, struct table_header *header,
+				  struct table_plan *plan)
+{
+	struct demangle_rows *rows = context;
+	plan->writes = "demangled\tlang";
+	return table_require(header, rows->name_column, &rows->name);
+}
+
+static struct error *demangle_row(void *context, void *demangler, const struct table_row *row,
+				  struct table_writer *writer)
+{
+	const struct demangle_rows *rows = context;
+	struct demangled result;
+	TRY(demangler_get(demangler, rows->job, span_trim(table_text(row, rows->name)),
+			  writer->output, &result));
+
+	struct buffer *out = table_writer_begin(writer, row);
+	if (result.language == LANGUAGE_NONE)
+		table_put_field(out, table_field(row, rows->name));
+	else
+		table_put_text(out, result.text);
+	table_put_field(out, language_name(result.language));
+	return table_writer_end(writer, row);
+}
+
+static void release_demangler(void *context, void *demangler)
+{
+	(void)context;
+	demangler_deinit(demangler);
+}
+
+struct table_filter demangle_rows_filter(struct demangle_rows *rows)
+{
+	return (struct table_filter){
+		.context = rows,
+		.worker_size = sizeof(struct demangler),
+		.bind = bind_columns,
+		.map = demangle_row,
+		.release = release_demangler,
+	};
+}

@@ -1,0 +1,229 @@
+#include "demangle/sandbox.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include "base/file.h"
+
+enum {
+	BATCH_NAMES = 4096,
+	BATCH_BYTES = 4 * MANGLED_LIMIT,
+	// The child has a stack of its own, so that results depend on neither `ulimit -s` nor the
+	// thread that started it.
+	STACK_SIZE = 6 << 20,
+	GUARD_SIZE = 1 << 20,
+	// Time is CPU time, which load does not change. A real name takes a hundredth of its share.
+	TICK_MICROSECONDS = 4000,
+	TICKS_FOR_ANY_NAME = 6,
+	BYTES_PER_EXTRA_TICK = 16 << 10,
+	GROWTH_LIMIT_KILOBYTES = 12 << 10,
+};
+
+// Shared by both processes, which take turns. Item i lies between offsets i and i + 1.
+struct exchange {
+	uint32_t count;
+	volatile uint32_t answered;
+	volatile bool out_of_memory;
+	uint32_t name_offsets[BATCH_NAMES + 1], text_offsets[BATCH_NAMES + 1];
+	uint8_t languages[BATCH_NAMES];
+	char names[BATCH_BYTES], texts[2 * DEMANGLED_LIMIT];
+};
+
+struct sandbox {
+	struct demangle_style style;
+	struct exchange *exchange;
+	char *stack;
+	pid_t child; // 0 while there is none
+	int socket;
+};
+
+static struct span item(const char *bytes, const uint32_t *offsets, size_t index)
+{
+	return span_between(bytes + offsets[index], bytes + offsets[index + 1]);
+}
+
+// A byte each way hands over the turn. Both fail once the other process has ended.
+static bool pass_turn(int socket)
+{
+	return TEMP_FAILURE_RETRY(send(socket, "", 1, MSG_NOSIGNAL)) == 1;
+}
+
+static bool await_turn(int socket)
+{
+	char byte;
+	return TEMP_FAILURE_RETRY(recv(socket, &byte, 1, 0)) == 1;
+}
+
+// The child's state, which its signal handler must reach.
+static struct {
+	const struct sandbox *sandbox;
+	struct buffer text;
+	long kilobytes_at_start;
+	volatile sig_atomic_t ticks_left;
+} child;
+
+static long peak_kilobytes(void)
+{
+	struct rusage usage;
+	return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss : 0;
+}
+
+static void check_caps(int signal_number)
+{
+	(void)signal_number;
+	const sig_atomic_t earned = (sig_atomic_t)(child.text.size / BYTES_PER_EXTRA_TICK);
+	if (--child.ticks_left + earned < 0 || child.text.size > DEMANGLED_LIMIT ||
+	    peak_kilobytes() - child.kilobytes_at_start > GROWTH_LIMIT_KILOBYTES)
+		_exit(EXIT_FAILURE);
+}
+
+static void answer_batch(struct exchange *exchange)
+{
+	for (uint32_t i = 0; i < exchange->count && exchange->text_offsets[i] < DEMANGLED_LIMIT;
+	     exchange->answered = ++i) {
+		const struct span name = item(exchange->names, exchange->name_offsets, i);
+		child.ticks_left =
+			(sig_atomic_t)(TICKS_FOR_ANY_NAME + name.size / BYTES_PER_EXTRA_TICK);
+		child.text.size = 0;
+		exchange->languages[i] = (uint8_t)demangle(name, child.sandbox->style, &child.text);
+		exchange->out_of_memory = child.text.failed;
+		const struct span text = buffer_span(&child.text);
+		if (text.size > DEMANGLED_LIMIT || child.text.failed)
+			_exit(EXIT_FAILURE);
+		memcpy(exchange->texts + exchange->text_offsets[i], text.data, text.size);
+		exchange->text_offsets[i + 1] = exchange->text_offsets[i] + (uint32_t)text.size;
+	}
+}
+
+static void serve(void)
+{
+	while (await_turn(STDIN_FILENO)) {
+		answer_batch(child.sandbox->exchange);
+		pass_turn(STDIN_FILENO);
+	}
+	_exit(EXIT_SUCCESS);
+}
+
+static _Noreturn void become_child(const struct sandbox *sandbox, int socket)
+{
+	// It must hold no pipe open, and a crash must leave no message and no core file.
+	dup2(socket, STDIN_FILENO);
+	closefrom(STDOUT_FILENO);
+	prctl(PR_SET_DUMPABLE, 0);
+
+	child.sandbox = sandbox;
+	child.kilobytes_at_start = peak_kilobytes();
+	child.ticks_left = TICKS_FOR_ANY_NAME;
+	signal(SIGPROF, check_caps);
+	const struct timeval tick = { .tv_usec = TICK_MICROSECONDS };
+	setitimer(ITIMER_PROF, &(const struct itimerval){ tick, tick }, NULL);
+
+	ucontext_t context;
+	getcontext(&context);
+	sigdelset(&context.uc_sigmask, SIGPROF);
+	context.uc_stack = (stack_t){ .ss_sp = sandbox->stack + GUARD_SIZE, .ss_size = STACK_SIZE };
+	context.uc_link = NULL;
+	makecontext(&context, serve, 0);
+	setcontext(&context);
+	_exit(EXIT_FAILURE);
+}
+
+static struct error *start_child(struct sandbox *sandbox)
+{
+	int ends[2];
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+		return error_errno("socketpair");
+	AUTO_CLOSE const int far_end = ends[1];
+	const pid_t pid = fork();
+	if (pid == 0)
+		become_child(sandbox, far_end);
+	if (pid < 0) {
+		struct error *err = error_errno("cannot start a process to demangle in");
+		close(ends[0]);
+		return err;
+	}
+	sandbox->child = pid;
+	sandbox->socket = ends[0];
+	return NULL;
+}
+
+static void end_child(struct sandbox *sandbox)
+{
+	close(sandbox->socket);
+	TEMP_FAILURE_RETRY(waitpid(sandbox->child, NULL, 0));
+	sandbox->child = 0;
+}
+
+static void *map(size_t size, int sharing)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, sharing | MAP_ANONYMOUS, -1, 0);
+	return memory == MAP_FAILED ? NULL : memory;
+}
+
+struct error *sandbox_create(struct demangle_style style, struct sandbox **sandbox)
+{
+	AUTO(sandbox) *created = NULL;
+	TRY(ALLOCATE(created, 1));
+	created->style = style;
+	created->exchange = map(sizeof(struct exchange), MAP_SHARED);
+	created->stack = map(GUARD_SIZE + STACK_SIZE, MAP_PRIVATE | MAP_STACK);
+	if (!created->exchange || !created->stack ||
+	    mprotect(created->stack, GUARD_SIZE, PROT_NONE) != 0)
+		return error_no_memory();
+	*sandbox = TAKE(created);
+	return NULL;
+}
+
+void sandbox_destroy(struct sandbox *sandbox)
+{
+	if (sandbox->child)
+		end_child(sandbox);
+	if (sandbox->exchange)
+		munmap(sandbox->exchange, sizeof(struct exchange));
+	if (sandbox->stack)
+		munmap(sandbox->stack, GUARD_SIZE + STACK_SIZE);
+	free(sandbox);
+}
+
+static void fill_batch(struct exchange *exchange, const struct span *names, size_t count)
+{
+	uint32_t taken = 0, used = 0;
+	while (taken < MIN(count, (size_t)BATCH_NAMES) && used + names[taken].size <= BATCH_BYTES) {
+		memcpy(exchange->names + used, names[taken].data, names[taken].size);
+		used += (uint32_t)names[taken].size;
+		exchange->name_offsets[++taken] = used;
+	}
+	exchange->count = taken;
+	exchange->answered = 0;
+}
+
+struct error *sandbox_run(struct sandbox *sandbox, const struct span *names, size_t count,
+			  size_t *answered, bool *next_is_refused)
+{
+	if (!sandbox->child)
+		TRY(start_child(sandbox));
+	struct exchange *exchange = sandbox->exchange;
+	fill_batch(exchange, names, count);
+	if (!pass_turn(sandbox->socket))
+		return error_errno("the process that demangles has ended");
+	const bool survived = await_turn(sandbox->socket);
+	if (!survived)
+		end_child(sandbox);
+	*answered = exchange->answered;
+	*next_is_refused = !survived && exchange->answered < exchange->count;
+	return exchange->out_of_memory ? error_no_memory() : NULL;
+}
+
+enum language sandbox_answer(const struct sandbox *sandbox, size_t index, struct span *text)
+{
+	*text = item(sandbox->exchange->texts, sandbox->exchange->text_offsets, index);
+	return sandbox->exchange->languages[index];
+}
