@@ -2,6 +2,14 @@
 
 #include "base/number.h"
 
+void table_row_split(struct table_row *row)
+{
+	struct span rest = row->line;
+	row->starts[0] = rest.data;
+	for (size_t i = 1; i <= row->header->count; i++)
+		row->starts[i] = span_end(span_cut(&rest, '\t')) + 1;
+}
+
 static struct error *not_a_number(const struct table_row *row, size_t column, const char *kind)
 {
 	const struct span name = row->header->columns[column].name;

@@ -11,6 +11,9 @@ struct table_row {
 	char *unescaped; // as long as the line; NULL where no field can hold an escape
 };
 
+// Sets `starts` from `line`, for a row that was kept as its line alone.
+void table_row_split(struct table_row *row);
+
 // The field as it stands in the table, escaped.
 static inline struct span table_field(const struct table_row *row, size_t column)
 {

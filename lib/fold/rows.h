@@ -1,0 +1,28 @@
+// A whole table in memory, since no offset is known before the last string is.
+#pragma once
+
+#include "fold/columns.h"
+#include "fold/pool.h"
+#include "table/row.h"
+
+// Set the first three members; the rest starts as zero.
+struct fold_rows {
+	const struct fold_columns *columns;
+	bool keeps_lines;
+	warning_fn *warn;
+
+	size_t *positions;
+	size_t count;
+	struct pool fields; // those of the folded columns, row by row
+	struct pool records; // made by fold_rows_join()
+	struct pool_string *lines; // in the text of `fields`
+	size_t lines_capacity;
+	bool has_warned;
+};
+
+void fold_rows_deinit(struct fold_rows *rows);
+struct error *fold_rows_bind(struct fold_rows *rows, struct table_header *header);
+// A table_visit_fn, whose context is the rows.
+struct error *fold_rows_add(void *context, const struct table_row *row);
+// Makes a record of each row's fields.
+struct error *fold_rows_join(struct fold_rows *rows);
