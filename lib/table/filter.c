@@ -23,6 +23,27 @@ static struct error *take_block(void *context, void *state, bool *taken)
 	return table_reader_take(run->reader, &worker->block, taken);
 }
 
+// A damaged row only ends the preview: it is reported once the rows before it have been written.
+static struct error *preview_block(const struct filter_run *run, struct filter_worker *worker)
+{
+	struct table_block *block = &worker->block;
+	const char *first_line = block->next_line;
+	const uint64_t lines_before = block->lines_read;
+	TRY(table_block_begin(block, run->layout.input));
+	for (;;) {
+		const struct table_row *row;
+		struct error *damage = table_block_next(block, &row);
+		if (damage)
+			error_destroy(damage);
+		if (damage || !row)
+			break;
+		TRY(run->filter->preview(run->filter->context, worker->filter_state, row));
+	}
+	block->next_line = first_line;
+	block->lines_read = lines_before;
+	return NULL;
+}
+
 static struct error *map_block(void *context, void *state, struct ordered_output *output)
 {
 	const struct filter_run *run = context;
@@ -30,6 +51,8 @@ static struct error *map_block(void *context, void *state, struct ordered_output
 	struct filter_worker *worker = state;
 	worker->writer.layout = &run->layout;
 	worker->writer.output = output;
+	if (filter->preview)
+		TRY(preview_block(run, worker));
 	TRY(table_block_begin(&worker->block, run->layout.input));
 	for (;;) {
 		const struct table_row *row;

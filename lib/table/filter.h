@@ -21,6 +21,8 @@ struct table_filter {
 
 	// Looks up the columns that `map` reads. Not called for an input without any line.
 	struct error *(*bind)(void *context, struct table_header *header, struct table_plan *plan);
+	// Optional. Sees a block's rows before `map` gets the first, for work done in batches.
+	struct error *(*preview)(void *context, void *worker, const struct table_row *row);
 	// Writes any number of rows for this one. An error gains the file and line.
 	struct error *(*map)(void *context, void *worker, const struct table_row *row,
 			     struct table_writer *writer);
