@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/error.h"
 #include "base/span.h"
+#include "instruction.h"
 
 // How the registers that perf records relate to call frame information.
 struct arch_registers {
@@ -43,6 +44,27 @@ struct arch_plt_code {
 	bool is_64;
 };
 
+// All that decides how bytes are decoded.
+struct arch_encoding {
+	enum byte_order order;
+	uint32_t elf_flags;
+	uint16_t elf_machine; // 0 outside an ELF file
+	bool is_64;
+	bool is_other_mode; // the instruction set that code_mode_bits select
+};
+
+// How libopcodes is to decode them.
+struct arch_decoder {
+	const char *machine, *options; // as objdump's -m and -M take them
+	enum byte_order code_order;
+	uint8_t unit; // every instruction's size is a multiple of this
+	bool is_reentrant;
+	// It reads past an instruction's end, though those bytes change nothing.
+	bool reads_ahead;
+	// Its comments rest on earlier instructions, which may not have led here.
+	bool guesses_comments;
+};
+
 struct arch {
 	const char *name;
 	// What uname and users call it, as shell patterns. Like every list here, it ends in NULL.
@@ -79,6 +101,24 @@ struct arch {
 	const char *comment_chars;
 	// In a call's label, this makes the label something other than the callee.
 	char skip_functions_char;
+	// The first rule that spells a mnemonic out counts, or else the one with its longest stem.
+	const struct arch_rule *rules;
+	// Builds the private state that the rules' `refine` gets. Runs once, on first use.
+	struct error *(*init)(void **state);
+	// Fills `registers`, where an address takes two instructions.
+	void (*trace)(struct instruction *instruction);
+	// Callers in the same file enter a function this far past its start.
+	uint8_t local_entry_offset;
+	// A displacement counts from the end of its instruction, not from the start.
+	bool counts_from_end;
+	// A branch's operand is printed as a decimal displacement, not as an address.
+	bool prints_displacements;
+
+	struct arch_decoder (*select_decoder)(const struct arch_encoding *encoding);
+	// For code that no symbol describes.
+	bool (*resembles_other_mode)(struct span code, enum byte_order order);
+	// What objdump's "file format" holds, as shell patterns.
+	const char *const *file_formats;
 };
 
 // What a file's code is for.
@@ -95,8 +135,19 @@ extern const struct arch *const arch_registry[];
 const struct arch *arch_by_name(struct span name);
 const struct arch *arch_by_elf_machine(uint16_t machine);
 const struct arch *arch_by_boot_image(struct span image);
+const struct arch *arch_by_file_format(struct span format);
 // The error lists the known names.
 struct error *arch_require(struct span name, const struct arch **arch);
 
 // The letter of a mapping symbol, or 0. With no architecture known, those of all count.
 char arch_mapping_letter(const struct arch *arch, struct span name);
+
+// An architecture's compiled rules and private state. Any thread may use it, until the process
+// ends.
+struct arch_classifier;
+
+// Builds it on first use. A failure names the architecture.
+struct error *arch_classifier(const struct arch *arch, const struct arch_classifier **classifier);
+// `text` is one instruction as objdump prints it, without address and raw bytes.
+void arch_classify(const struct arch_classifier *classifier, struct span text,
+		   struct instruction *instruction);

@@ -2,7 +2,7 @@
 // names a descriptor, and its code has the same name after a dot.
 #include <elf.h>
 
-#include "arch.h"
+#include "rules.h"
 
 static const struct arch_registers registers = {
 	.count = 32,
@@ -12,6 +12,52 @@ static const struct arch_registers registers = {
 	.link = 65,
 	.perf_link = 36,
 };
+
+// The raw forms take their condition as an operand, in which 20 means always. `bcl 20,31` to the
+// next instruction only reads the pc.
+static void refine_raw(const void *state, struct instruction *instruction)
+{
+	(void)state;
+	if (!span_is(operand(instruction, 0), "20"))
+		return;
+	instruction->flags &= (uint16_t)~FLAG_COND;
+	if (span_is(instruction->mnemonic, "bcl"))
+		instruction->kind = KIND_OTHER;
+}
+
+#define COND "{lt|le|eq|ge|gt|nl|ne|ng|so|ns|un|nu|t|f|dnz|dz|dnzt|dnzf|dzt|dzf}"
+#define HINT "{|+|-}"
+// A branch's name is b, its condition, where it goes, l if it links, and a if it is absolute.
+#define BRANCHES(condition, flags, refine)                                                      \
+	{ "b" condition HINT, KIND_JUMP, flags, refine },                                       \
+		{ "b" condition "a" HINT, KIND_JUMP, (flags) | TRAIT_ABSOLUTE, refine },        \
+		{ "b" condition "{l|la}" HINT, KIND_CALL, flags, refine },                      \
+		{ "b" condition "lr" HINT, KIND_RET, flags, refine },                           \
+		{ "b" condition "{ctr|tar}" HINT, KIND_JUMP, (flags) | FLAG_INDIRECT, refine }, \
+	{                                                                                       \
+		"b" condition "{lr|ctr|tar}l" HINT, KIND_CALL, (flags) | FLAG_INDIRECT, refine  \
+	}
+
+static const struct arch_rule rules[] = {
+	BRANCHES("", 0, NULL),
+	BRANCHES(COND, FLAG_COND, NULL),
+	BRANCHES("c", FLAG_COND, refine_raw),
+	{ "rfi rfid hrfid rfscv rfebb", KIND_RET, 0, NULL },
+	{ "nop xnop pnop", KIND_NOP, 0, NULL },
+	{ "lwsync stop", KIND_OTHER, 0, NULL },
+	{ "{|f|v}mr{|.} mf* mt* {|p}l* {|p}st*", KIND_MOV, 0, NULL },
+	{ 0 },
+};
+
+static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
+{
+	return (struct arch_decoder){
+		.machine = encoding->is_64 ? "powerpc:common64" : "powerpc:common",
+		.code_order = encoding->order,
+		.unit = 4,
+		.is_reentrant = true,
+	};
+}
 
 const struct arch arch_powerpc = {
 	.name = "powerpc",
@@ -31,4 +77,8 @@ const struct arch arch_powerpc = {
 	.registers64 = &registers,
 	.leaf_caller = LEAF_CALLER_TWICE,
 	.comment_chars = "#",
+	.rules = rules,
+	.local_entry_offset = 8,
+	.select_decoder = select_decoder,
+	.file_formats = (const char *const[]){ "*-powerpc*", NULL },
 };

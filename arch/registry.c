@@ -26,18 +26,31 @@
 EACH_ARCH(DECLARE)
 const struct arch *const arch_registry[] = { EACH_ARCH(ADDRESS) NULL };
 
+static bool matches_any(const char *const *patterns, struct span name)
+{
+	char text[48];
+	if (snprintf(text, sizeof(text), "%.*s", SPAN_SHOWN(name)) >= (int)sizeof(text))
+		return false;
+	for (; patterns && *patterns; patterns++)
+		if (fnmatch(*patterns, text, FNM_CASEFOLD) == 0)
+			return true;
+	return false;
+}
+
 const struct arch *arch_by_name(struct span name)
 {
-	char text[32];
-	if (snprintf(text, sizeof(text), "%.*s", SPAN_SHOWN(name)) >= (int)sizeof(text))
-		return NULL;
-	for (const struct arch *const *arch = arch_registry; *arch; arch++) {
-		if (strcasecmp((*arch)->name, text) == 0)
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		if (span_equal_caseless(span_of((*arch)->name), name) ||
+		    matches_any((*arch)->aliases, name))
 			return *arch;
-		for (const char *const *alias = (*arch)->aliases; *alias; alias++)
-			if (fnmatch(*alias, text, FNM_CASEFOLD) == 0)
-				return *arch;
-	}
+	return NULL;
+}
+
+const struct arch *arch_by_file_format(struct span format)
+{
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		if (matches_any((*arch)->file_formats, format))
+			return *arch;
 	return NULL;
 }
 
