@@ -8,7 +8,7 @@ enum {
 	// For all threads together.
 	CACHE_BYTES = 10 << 20,
 	// What a block's names may add to a full cache before it is emptied under them.
-	CACHE_SLACK = 1 << 20,
+	CACHE_SLACK = 3 << 20,
 	BYTES_PER_ENTRY = 96,
 	// Each refusal may have used up its time, so their number bounds the job's.
 	REFUSAL_LIMIT = 250,

@@ -8,13 +8,22 @@ static struct error *bind_columns(void *context, struct table_header *header,
 	return table_require(header, rows->name_column, &rows->name);
 }
 
+static struct span name_of(const struct demangle_rows *rows, const struct table_row *row)
+{
+	return span_trim(table_text(row, rows->name));
+}
+
+static struct error *expect_row(void *context, void *demangler, const struct table_row *row)
+{
+	return demangler_expect(demangler, name_of(context, row));
+}
+
 static struct error *demangle_row(void *context, void *demangler, const struct table_row *row,
 				  struct table_writer *writer)
 {
 	const struct demangle_rows *rows = context;
 	struct demangled result;
-	TRY(demangler_get(demangler, rows->job, span_trim(table_text(row, rows->name)),
-			  writer->output, &result));
+	TRY(demangler_get(demangler, rows->job, name_of(rows, row), writer->output, &result));
 
 	struct buffer *out = table_writer_begin(writer, row);
 	if (result.language == LANGUAGE_NONE)
@@ -37,6 +46,7 @@ struct table_filter demangle_rows_filter(struct demangle_rows *rows)
 		.context = rows,
 		.worker_size = sizeof(struct demangler),
 		.bind = bind_columns,
+		.preview = expect_row,
 		.map = demangle_row,
 		.release = release_demangler,
 	};

@@ -20,11 +20,11 @@ enum {
 	// thread that started it.
 	STACK_SIZE = 6 << 20,
 	GUARD_SIZE = 1 << 20,
-	// Time is CPU time, which load does not change. A real name takes a hundredth of its share.
+	// Time is CPU time, which load does not change. Real names stay far below these.
 	TICK_MICROSECONDS = 4000,
 	TICKS_FOR_ANY_NAME = 6,
 	BYTES_PER_EXTRA_TICK = 16 << 10,
-	GROWTH_LIMIT_KILOBYTES = 12 << 10,
+	GROWTH_LIMIT_KILOBYTES = 8 << 10,
 };
 
 // Shared by both processes, which take turns. Item i lies between offsets i and i + 1.
@@ -66,22 +66,20 @@ static bool await_turn(int socket)
 static struct {
 	const struct sandbox *sandbox;
 	struct buffer text;
-	long kilobytes_at_start;
-	volatile sig_atomic_t ticks_left;
+	volatile size_t name_size, ticks; // of the name in hand
+	long kilobytes_at_first_tick;
 } child;
-
-static long peak_kilobytes(void)
-{
-	struct rusage usage;
-	return getrusage(RUSAGE_SELF, &usage) == 0 ? usage.ru_maxrss : 0;
-}
 
 static void check_caps(int signal_number)
 {
 	(void)signal_number;
-	const sig_atomic_t earned = (sig_atomic_t)(child.text.size / BYTES_PER_EXTRA_TICK);
-	if (--child.ticks_left + earned < 0 || child.text.size > DEMANGLED_LIMIT ||
-	    peak_kilobytes() - child.kilobytes_at_start > GROWTH_LIMIT_KILOBYTES)
+	struct rusage usage = { 0 };
+	getrusage(RUSAGE_SELF, &usage);
+	if (child.ticks++ == 0)
+		child.kilobytes_at_first_tick = usage.ru_maxrss;
+	const size_t extra_ticks = (child.name_size + child.text.size) / BYTES_PER_EXTRA_TICK;
+	if (child.ticks > TICKS_FOR_ANY_NAME + extra_ticks || child.text.size > DEMANGLED_LIMIT ||
+	    usage.ru_maxrss - child.kilobytes_at_first_tick > GROWTH_LIMIT_KILOBYTES)
 		_exit(EXIT_FAILURE);
 }
 
@@ -90,8 +88,8 @@ static void answer_batch(struct exchange *exchange)
 	for (uint32_t i = 0; i < exchange->count && exchange->text_offsets[i] < DEMANGLED_LIMIT;
 	     exchange->answered = ++i) {
 		const struct span name = item(exchange->names, exchange->name_offsets, i);
-		child.ticks_left =
-			(sig_atomic_t)(TICKS_FOR_ANY_NAME + name.size / BYTES_PER_EXTRA_TICK);
+		child.ticks = 0;
+		child.name_size = name.size;
 		child.text.size = 0;
 		exchange->languages[i] = (uint8_t)demangle(name, child.sandbox->style, &child.text);
 		exchange->out_of_memory = child.text.failed;
@@ -120,8 +118,6 @@ static _Noreturn void become_child(const struct sandbox *sandbox, int socket)
 	prctl(PR_SET_DUMPABLE, 0);
 
 	child.sandbox = sandbox;
-	child.kilobytes_at_start = peak_kilobytes();
-	child.ticks_left = TICKS_FOR_ANY_NAME;
 	signal(SIGPROF, check_caps);
 	const struct timeval tick = { .tv_usec = TICK_MICROSECONDS };
 	setitimer(ITIMER_PROF, &(const struct itimerval){ tick, tick }, NULL);

@@ -44,6 +44,7 @@ static struct error *note_dwarf(struct debug_file *file, const struct section_wa
 			"%.*s is damaged, or compressed in a way that this libelf lacks; "
 			"try objcopy --decompress-debug-sections",
 			SPAN_SHOWN(walk->name));
+	file->dwarf_size += walk->header.sh_size;
 	const struct span kind = dwarf_section_kind(walk->name);
 	struct span *bytes = span_is(kind, "line")     ? &file->lines :
 			     span_is(kind, "str")      ? &file->strings :
@@ -158,13 +159,17 @@ void debug_reader_return(struct debug_reader **reader)
 }
 
 struct error *debug_file_add_ranges(const struct debug_file *file, Dwarf_Die *die, uint32_t value,
-				    struct range_map *map)
+				    struct range_map *map, uint64_t *ranges_read)
 {
 	Dwarf_Addr base, start, end;
 	ptrdiff_t next = 0;
-	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0)
+	while ((next = dwarf_ranges(die, next, &base, &start, &end)) > 0) {
+		// Forged entries that share one long list would take quadratic time and memory.
+		if (++*ranges_read > file->dwarf_size)
+			return error_create("there are more address ranges than bytes");
 		if (debug_file_has_code_at(file, start))
 			TRY(range_map_add(map, start, end, value));
+	}
 	return next < 0 ? libdw_error() : NULL;
 }
 

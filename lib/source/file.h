@@ -22,6 +22,7 @@ struct debug_file {
 
 	enum byte_order order;
 	struct span lines, strings, line_strings;
+	uint64_t dwarf_size; // of the sections that are read
 	// The executable sections. The linker moves the addresses of code it discards out of them.
 	struct range_map code;
 
@@ -42,9 +43,9 @@ bool debug_file_place(const struct debug_file *file, struct span section, uint64
 struct debug_reader *debug_file_borrow(struct debug_file *file);
 void debug_reader_return(struct debug_reader **reader);
 
-// Maps each range of `die` that starts in code to `value`.
+// Maps each range of `die` that starts in code to `value`. `ranges_read` counts, for one map.
 struct error *debug_file_add_ranges(const struct debug_file *file, Dwarf_Die *die, uint32_t value,
-				    struct range_map *map);
+				    struct range_map *map, uint64_t *ranges_read);
 
 // Left alone, libdw searches the disk for the dwz file when an attribute points into it. These two
 // prevent that: follow references and read strings through them alone. `attribute` may be NULL.

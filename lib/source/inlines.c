@@ -14,6 +14,7 @@ struct walk {
 	const struct debug_file *file;
 	const struct debug_reader *reader;
 	bool types_hold_code;
+	uint64_t ranges_read;
 	Dwarf_Off latest; // entries must come in order, or forged sibling links could repeat them
 };
 
@@ -68,7 +69,8 @@ static struct error *add_call(struct walk *walk, Dwarf_Die *die, uint32_t *call)
 		.line = number_or(die, DW_AT_call_line, 0),
 	};
 	*call = (uint32_t)table->count++;
-	return debug_file_add_ranges(walk->file, die, *call, &table->innermost_at);
+	return debug_file_add_ranges(walk->file, die, *call, &table->innermost_at,
+				     &walk->ranges_read);
 }
 
 static struct error *visit_children(struct walk *walk, Dwarf_Die *parent, uint32_t call,
@@ -81,8 +83,8 @@ static struct error *visit(struct walk *walk, Dwarf_Die *die, uint32_t call, uin
 		TRY(add_call(walk, die, &call));
 		return visit_children(walk, die, call, depth);
 	case DW_TAG_subprogram:
-		TRY(debug_file_add_ranges(walk->file, die, RANGE_ABSENT,
-					  &walk->table->innermost_at));
+		TRY(debug_file_add_ranges(walk->file, die, RANGE_ABSENT, &walk->table->innermost_at,
+					  &walk->ranges_read));
 		return visit_children(walk, die, RANGE_ABSENT, depth);
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:

@@ -30,12 +30,13 @@ void source_frames_deinit(struct source_frames *frames)
 	free(frames->items);
 }
 
-static struct error *add_unit(struct source_map *map, Dwarf_Die *die)
+static struct error *add_unit(struct source_map *map, Dwarf_Die *die, uint64_t *ranges_read)
 {
 	TRY(GROW(map->units, map->unit_capacity, map->unit_count + 1));
 	map->units[map->unit_count] =
 		(struct unit){ .offset = dwarf_dieoffset(die), .lock = PTHREAD_MUTEX_INITIALIZER };
-	return debug_file_add_ranges(&map->file, die, (uint32_t)map->unit_count++, &map->unit_at);
+	return debug_file_add_ranges(&map->file, die, (uint32_t)map->unit_count++, &map->unit_at,
+				     ranges_read);
 }
 
 // Each unit says what it covers; .debug_aranges is often absent, or lacks some of them.
@@ -44,11 +45,12 @@ static struct error *list_units(struct source_map *map, Dwarf *dwarf)
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;
 	uint8_t type;
+	uint64_t ranges_read = 0;
 	int outcome;
 	// Asking for the sub-entry as well would make libdw open a skeleton's .dwo file.
 	while ((outcome = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) == 0)
 		if (type == DW_UT_compile || type == DW_UT_skeleton)
-			TRY(add_unit(map, &die));
+			TRY(add_unit(map, &die, &ranges_read));
 	if (outcome < 0)
 		return libdw_error();
 	// Several units describe an inline function's one copy. The linker kept that of the first.
