@@ -58,6 +58,9 @@ $(BUILD)/obj/%.o: %.c Makefile | recorder-libraries
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
+# The compiler does not list what .incbin embeds.
+$(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/flame/*.c lib/report/*.c)): $(wildcard lib/*/*.css lib/*/*.js)
+
 $(ANALYSIS_SOURCES:%.c=$(BUILD)/obj/%.o): | libraries
 $(CORE): $(CORE_SOURCES:%.c=$(BUILD)/obj/%.o)
 $(ANALYSIS): $(ANALYSIS_SOURCES:%.c=$(BUILD)/obj/%.o)
@@ -137,9 +140,9 @@ TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 lint: lint-format lint-shell lint-docs lint-warnings $(TIDY_STAMPS)
 lint-format: $(DEPS)
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 lint-shell: $(DEPS)
-	shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
 lint-docs: $(DEPS)
 	mandoc -T lint -W warning docs/*.[1-9]
 lint-warnings: $(DEPS)
@@ -151,7 +154,7 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(BUILD)/obj/%.o
 	@clang-tidy --quiet $< -- $(LANGUAGE) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 # Installing.
 
