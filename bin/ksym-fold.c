@@ -1,25 +1,33 @@
-#include <unistd.h>
-
 #include "base/file.h"
 #include "common/cli.h"
-#include "fold/offsets.h"
-#include "fold/stats.h"
-#include "fold/tails.h"
+#include "fold/job.h"
+#include "fold/kallsyms_choice.h"
+#include "fold/kallsyms_source.h"
 #include "fold/unfold.h"
 
-static struct fold_columns columns = { .names = (const char *const[]){ "name" }, .count = 1 };
+static struct fold_job job = {
+	.columns = { .names = (const char *const[]){ "name" }, .count = 1 },
+	.warn = cli_warn,
+};
 static struct cli_list column_names;
 static struct table_options table;
-static const char *blob_path;
+static const char *emit, *layout, *encoding, *word_size, *anchor;
 static bool stats, unfold;
 
 static const struct cli_option options[] = {
-	{ "blob", "FILE", "write the string table to FILE", .value = &blob_path },
+	{ "blob", "FILE", "write the string table to FILE", .value = &job.blob_path },
 	{ "stats", NULL, "print what each layout costs, not the rows", .flag = &stats },
+	{ "emit", "c|kallsyms", "print C or the kernel's tables, not the rows", .value = &emit },
 	{ "unfold", NULL, "read names back from `str_offset` and the --blob", .flag = &unfold },
 	{ "column", "NAME", "fold this column; may be repeated", .list = &column_names },
-	{ "join", NULL, "give a row's columns one record and one offset", .flag = &columns.joined },
+	{ "join", NULL, "give a row's columns one record and one offset",
+	  .flag = &job.columns.joined },
 	{ "no-header", NULL, "the input is a bare list", .flag = &table.no_header },
+	{ "prefix", "NAME", "C: start every name with this (ksym)", .value = &job.prefix },
+	{ "layout", "RELEASE", "kallsyms: the order of the tables (6.4)", .value = &layout },
+	{ "encoding", "NAME", "kallsyms: how addresses are stored", .value = &encoding },
+	{ "word-size", "4|8", "kallsyms: the bytes in a pointer (8)", .value = &word_size },
+	{ "anchor", "SYMBOL", "kallsyms: count addresses from this symbol", .value = &anchor },
 	{ 0 },
 };
 
@@ -32,58 +40,95 @@ static const struct cli_command command = {
 	.options = options,
 };
 
+static bool emits(const char *language)
+{
+	return emit && strcmp(emit, language) == 0;
+}
+
+static void check_identifier(const char *option, const char *value)
+{
+	const char *allowed = "_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+	if (value && (!value[0] || is_digit(value[0]) || value[strspn(value, allowed)]))
+		cli_misuse("--%s: '%s' is not a C identifier", option, value);
+}
+
+static void check_columns(void)
+{
+	const struct fold_columns *columns = &job.columns;
+	if (table.no_header && (unfold ? fold_offsets_per_row(columns) : columns->count) > 1)
+		cli_misuse("a bare list has only one column");
+	for (size_t i = 0; i < columns->count; i++) {
+		if (!columns->names[i][0])
+			cli_misuse("--column needs a name");
+		for (size_t earlier = 0; earlier < i; earlier++)
+			if (strcasecmp(columns->names[earlier], columns->names[i]) == 0)
+				cli_misuse("--column: '%s' is given twice", columns->names[i]);
+	}
+}
+
+static void check_options(void)
+{
+	if (emit && !emits("c") && !emits("kallsyms"))
+		cli_misuse("--emit: '%s' is neither c nor kallsyms", emit);
+	if (stats + unfold + (emit != NULL) > 1)
+		cli_misuse("give only one of --stats, --emit and --unfold");
+	if (unfold && !job.blob_path)
+		cli_misuse("--unfold needs --blob FILE");
+	if (job.blob_path && strcmp(job.blob_path, "-") == 0)
+		cli_misuse("--blob needs a file, not '-'");
+	if (job.prefix && !emits("c"))
+		cli_misuse("--prefix needs --emit c");
+	if ((layout || encoding || word_size || anchor) && !emits("kallsyms"))
+		cli_misuse("--layout, --encoding, --word-size and --anchor need --emit kallsyms");
+	if (emits("kallsyms") && (job.blob_path || job.columns.count > 1))
+		cli_misuse("--emit kallsyms takes one column and writes no --blob");
+	check_identifier("prefix", job.prefix);
+	check_identifier("anchor", anchor);
+	check_columns();
+}
+
 static struct error *run_unfold(const char *const *operands)
 {
 	CLEANUP(file_contents_deinit) struct file_contents blob = { 0 };
-	TRY(file_contents_init(&blob, blob_path));
+	TRY(file_contents_init(&blob, job.blob_path));
 	CLEANUP(unfolder_deinit)
-	struct unfolder unfolder = { .columns = &columns,
-				     .blob = blob.bytes,
-				     .blob_name = blob_path };
+	struct unfolder unfolder = { &job.columns, .blob = blob.bytes, .blob_name = job.blob_path };
 	const struct table_filter filter = unfolder_filter(&unfolder);
-	table.list_column = fold_offsets_per_row(&columns) == 1 ? "str_offset" : NULL;
+	table.list_column = fold_offsets_per_row(&job.columns) == 1 ? "str_offset" : NULL;
 	return cli_filter(&filter, operands, &table);
 }
 
-static struct error *write_blob(const struct tails *tails, const struct pool *strings)
+static struct error *run_kallsyms(const char *const *operands)
 {
-	CLEANUP(buffer_deinit) struct buffer blob = { 0 };
-	TRY(tails_put_table(tails, strings, &blob));
-	return file_replace(blob_path, buffer_span(&blob));
+	struct kallsyms_request request = { .name_column = job.columns.names[0], .anchor = anchor };
+	const struct error *unknown =
+		kallsyms_choose_format(layout, encoding, word_size, &request.format);
+	if (unknown)
+		cli_misuse("%s", error_message(unknown));
+	AUTO(table_reader) *reader = NULL;
+	TRY(table_reader_open(operands, &table, &reader));
+	return kallsyms_emit(&request, reader);
 }
 
 static struct error *run_fold(const char *const *operands)
 {
-	table.list_column = columns.count == 1 ? columns.names[0] : NULL;
+	job.output = emit ? FOLD_C : stats ? FOLD_STATS : FOLD_ROWS;
+	job.prefix = job.prefix ? job.prefix : "ksym";
 	AUTO(table_reader) *reader = NULL;
 	TRY(table_reader_open(operands, &table, &reader));
-	CLEANUP(fold_rows_deinit)
-	struct fold_rows rows = { .columns = &columns, .keeps_lines = !stats, .warn = cli_warn };
-	TRY(fold_rows_bind(&rows, table_reader_header(reader)));
-	TRY(table_reader_each(reader, fold_rows_add, &rows));
-	if (columns.joined)
-		TRY(fold_rows_join(&rows));
-
-	const struct pool *strings = columns.joined ? &rows.records : &rows.fields;
-	CLEANUP(tails_deinit) struct tails tails = { 0 };
-	TRY(tails_init(&tails, strings));
-	if (blob_path)
-		TRY(write_blob(&tails, strings));
-	if (!stats)
-		return fold_write_offsets(&rows, table_reader_header(reader), tails.offsets);
-	CLEANUP(buffer_deinit) struct buffer out = { 0 };
-	TRY(fold_put_stats(&rows, &out));
-	return file_flush(STDOUT_FILENO, &out, "stdout");
+	return fold_job_run(&job, reader);
 }
 
 int main(int argc, char **argv)
 {
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (column_names.count) {
-		columns.names = column_names.items;
-		columns.count = column_names.count;
+		job.columns.names = column_names.items;
+		job.columns.count = column_names.count;
 	}
-	if (unfold && !blob_path)
-		cli_misuse("--unfold needs --blob FILE");
-	return cli_finish(unfold ? run_unfold(operands) : run_fold(operands));
+	check_options();
+	if (unfold)
+		return cli_finish(run_unfold(operands));
+	table.list_column = job.columns.count == 1 ? job.columns.names[0] : NULL;
+	return cli_finish(emits("kallsyms") ? run_kallsyms(operands) : run_fold(operands));
 }

@@ -5,6 +5,7 @@
 
 // Positions take 32 bits, and an emitted offset shares its word with a flag.
 enum { POOL_LIMIT = INT32_MAX, POOL_FRONT_PADDING = 8 };
+enum { BYTE_VALUES = 256 };
 
 struct pool_string {
 	uint32_t start, size;

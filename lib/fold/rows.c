@@ -45,9 +45,8 @@ static struct error *add_field(struct fold_rows *rows, const struct table_row *r
 	return pool_list(&rows->fields, (struct pool_string){ start, (uint32_t)text.size });
 }
 
-struct error *fold_rows_add(void *context, const struct table_row *row)
+struct error *fold_rows_add(struct fold_rows *rows, const struct table_row *row)
 {
-	struct fold_rows *rows = context;
 	if (rows->keeps_lines) {
 		TRY(GROW(rows->lines, rows->lines_capacity, rows->count + 1));
 		TRY(pool_store(&rows->fields, row->line, &rows->lines[rows->count]));

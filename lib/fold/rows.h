@@ -22,7 +22,6 @@ struct fold_rows {
 
 void fold_rows_deinit(struct fold_rows *rows);
 struct error *fold_rows_bind(struct fold_rows *rows, struct table_header *header);
-// A table_visit_fn, whose context is the rows.
-struct error *fold_rows_add(void *context, const struct table_row *row);
+struct error *fold_rows_add(struct fold_rows *rows, const struct table_row *row);
 // Makes a record of each row's fields.
 struct error *fold_rows_join(struct fold_rows *rows);

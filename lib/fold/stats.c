@@ -1,38 +1,41 @@
 #include "fold/stats.h"
 
 #include "base/memory.h"
-#include "fold/tails.h"
 #include "table/fields.h"
 
-static struct error *put_layout(const char *name, const struct pool *pool, struct buffer *out)
+static void put_layout(const char *name, const struct pool *pool, const struct tails *tails,
+		       struct buffer *out)
 {
-	CLEANUP(tails_deinit) struct tails tails = { 0 };
-	TRY(tails_init(&tails, pool));
 	uint64_t raw_bytes = 0;
 	for (size_t i = 0; i < pool->count; i++)
 		raw_bytes += pool->strings[i].size + 1;
-	const uint64_t offset_bytes = pool->count * sizeof(*tails.offsets);
+	const uint64_t offset_bytes = pool->count * sizeof(*tails->offsets);
 
 	table_put_field(out, span_of(name));
 	table_put_decimal(out, pool->count);
-	table_put_decimal(out, tails.host_count);
+	table_put_decimal(out, tails->host_count);
 	table_put_decimal(out, raw_bytes);
-	table_put_decimal(out, tails.table_size);
-	table_put_decimal(out, raw_bytes - tails.table_size);
-	table_put_percent(out, raw_bytes - tails.table_size, raw_bytes);
+	table_put_decimal(out, tails->table_size);
+	table_put_decimal(out, raw_bytes - tails->table_size);
+	table_put_percent(out, raw_bytes - tails->table_size, raw_bytes);
 	table_put_decimal(out, offset_bytes);
-	table_put_decimal(out, tails.table_size + offset_bytes);
+	table_put_decimal(out, tails->table_size + offset_bytes);
 	table_end_row(out);
-	return NULL;
 }
 
-struct error *fold_put_stats(struct fold_rows *rows, struct buffer *out)
+struct error *fold_put_stats(struct fold_rows *rows, const struct tails *chosen, struct buffer *out)
 {
 	buffer_put_string(out, "layout\tstrings\tstored\traw_bytes\tblob_bytes\tsaved_bytes\t"
 			       "saved_percent\toffset_bytes\ttotal_bytes\n");
-	TRY(put_layout("separate", &rows->fields, out));
-	if (rows->columns->count == 1)
+	if (rows->columns->count == 1) {
+		put_layout("separate", &rows->fields, chosen, out);
 		return NULL;
+	}
+	const bool joined = rows->columns->joined;
+	CLEANUP(tails_deinit) struct tails other = { 0 };
 	TRY(fold_rows_join(rows));
-	return put_layout("joined", &rows->records, out);
+	TRY(tails_init(&other, joined ? &rows->fields : &rows->records));
+	put_layout("separate", &rows->fields, joined ? &other : chosen, out);
+	put_layout("joined", &rows->records, joined ? chosen : &other, out);
+	return NULL;
 }

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "fold/tail_sort.h"
 
-enum { BYTE_VALUES = 256, WORTH_THREADS = 4096 };
+enum { WORTH_THREADS = 4096 };
 
 // Strings with different last bytes cannot share, so each bucket is a task of its own.
 struct buckets {
