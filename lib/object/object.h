@@ -42,3 +42,28 @@ struct span object_code(const struct object *object, struct span section, uint64
 // MiniDebugInfo and PLT entries; names carry no version. No symbols at all is not an error.
 // Opens no other file.
 struct error *object_symbols(struct object *object, struct object *debug, struct symtab *table);
+
+enum symbol_choice {
+	CHOOSE_BEST,
+	CHOOSE_DYNAMIC,
+	CHOOSE_EMBEDDED, // a kernel's kallsyms tables
+};
+
+// All zero asks for the best table, with undefined symbols and names as they stand in it.
+struct symbol_request {
+	enum symbol_choice choice;
+	bool with_versions; // of dynamic symbols
+	bool with_plt;
+	bool keep_descriptors;
+	// The address of a kernel image's first byte, for one that does not say.
+	bool has_base;
+	uint64_t base;
+};
+
+// In the order of the file. After an error the table holds what was read before it.
+struct error *object_read_symbols(struct object *object, struct object *debug,
+				  const struct symbol_request *request, struct symtab *table);
+// Reduces what object_read_symbols() gave to what object_symbols() gives.
+void object_trim_symbols(const struct object *object, struct symtab *table);
+// Whether it is an ELF file with a .symtab.
+bool object_has_full_symbols(const struct object *object);

@@ -19,6 +19,11 @@ void symbol_lookup_destroy(struct symbol_lookup *lookup);
 DEFINE_AUTO(symbol_lookup)
 
 struct symbol_match symbol_lookup_find(const struct symbol_lookup *lookup, uint64_t address);
-// For object files and modules, where every section starts at address 0.
+// For object files and modules, where every section starts at address 0; there, no section means
+// .text. Other tables ignore `section`.
 struct symbol_match symbol_lookup_find_in(const struct symbol_lookup *lookup, struct span section,
 					  uint64_t address);
+
+// The size of one of the table's symbols: its own, or else that of the match that starts at its
+// address. 0 for labels and for markers that name nothing.
+uint64_t symbol_lookup_size(const struct symbol_lookup *lookup, const struct symbol *symbol);

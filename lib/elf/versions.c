@@ -1,0 +1,85 @@
+#include "elf/versions.h"
+
+enum { VERSION_HIDDEN = 0x8000, VERSION_NUMBER = 0x7fff };
+
+// Entries are chained by distance. Ends the chain where that is 0 or leaves the section.
+static bool step(int *offset, uint32_t distance, const Elf_Data *data)
+{
+	if (!distance || (uint64_t)*offset + distance >= MIN(data->d_size, (size_t)INT32_MAX))
+		return false;
+	*offset += (int)distance;
+	return true;
+}
+
+static void read_definitions(struct elf_version *versions, Elf_Data *data, struct span strings)
+{
+	GElf_Verdef definition;
+	for (int offset = 0; offset % 4 == 0 && gelf_getverdef(data, offset, &definition);) {
+		GElf_Verdaux first;
+		int at = offset;
+		if (step(&at, definition.vd_aux, data) && at % 4 == 0 &&
+		    gelf_getverdaux(data, at, &first))
+			versions[definition.vd_ndx & VERSION_NUMBER] =
+				(struct elf_version){ elf_string(strings, first.vda_name), true };
+		if (!step(&offset, definition.vd_next, data))
+			return;
+	}
+}
+
+static void read_needs(struct elf_version *versions, Elf_Data *data, struct span strings)
+{
+	// Chains that share their entries would otherwise take quadratic time.
+	size_t entries_left = VERSION_NUMBER;
+	GElf_Verneed library;
+	for (int offset = 0; offset % 4 == 0 && gelf_getverneed(data, offset, &library);) {
+		GElf_Vernaux need = { .vna_next = library.vn_aux };
+		for (int at = offset; entries_left && step(&at, need.vna_next, data) && at % 4 == 0 &&
+				      gelf_getvernaux(data, at, &need);
+		     entries_left--)
+			versions[need.vna_other & VERSION_NUMBER] =
+				(struct elf_version){ elf_string(strings, need.vna_name), false };
+		if (!step(&offset, library.vn_next, data))
+			return;
+	}
+}
+
+struct error *elf_versions_init(struct elf_versions *versions, const struct elf_file *file)
+{
+	*versions = (struct elf_versions){ 0 };
+	const struct elf_section *section = elf_section_of_type(file, SHT_GNU_versym);
+	if (!section)
+		return NULL;
+	TRY(ALLOCATE(versions->versions, VERSION_NUMBER + 1));
+	TRY(elf_section_data(file, section, &versions->of_symbols));
+	Elf_Data *data;
+	if ((section = elf_section_of_type(file, SHT_GNU_verneed))) {
+		TRY(elf_section_data(file, section, &data));
+		read_needs(versions->versions, data, elf_linked_strings(file, section));
+	}
+	if ((section = elf_section_of_type(file, SHT_GNU_verdef))) {
+		TRY(elf_section_data(file, section, &data));
+		read_definitions(versions->versions, data, elf_linked_strings(file, section));
+	}
+	return NULL;
+}
+
+void elf_versions_deinit(struct elf_versions *versions)
+{
+	free(versions->versions);
+}
+
+struct error *elf_versions_append(const struct elf_versions *versions, size_t index,
+				  struct arena *strings, struct symbol *symbol)
+{
+	GElf_Versym entry;
+	if (!versions->of_symbols || !gelf_getversym(versions->of_symbols, (int)index, &entry) ||
+	    (entry & VERSION_NUMBER) <= VER_NDX_GLOBAL)
+		return NULL;
+	const struct elf_version *version = &versions->versions[entry & VERSION_NUMBER];
+	// Each version that a library defines is also a symbol.
+	if (!version->name.size || span_equal(version->name, symbol_name(symbol)))
+		return NULL;
+	const bool is_default = version->is_defined_here && !(entry & VERSION_HIDDEN) &&
+				!(symbol->flags & SYMBOL_UNDEFINED);
+	return symbol_append(symbol, is_default ? SPAN("@@") : SPAN("@"), version->name, strings);
+}

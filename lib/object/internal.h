@@ -1,0 +1,31 @@
+// What the files of this folder share.
+#pragma once
+
+#include "base/file.h"
+#include "elf/file.h"
+#include "object/object.h"
+
+struct object {
+	char *name;
+	struct file_contents contents;
+	// The innermost layer that had to be unpacked, if any did.
+	struct buffer unpacked;
+	// What is left once all containers are off.
+	struct span bytes;
+
+	enum object_kind kind;
+	struct target target;
+	struct span build_id;
+	struct elf_file elf;
+	Elf *archive;
+
+	// MiniDebugInfo, once symbols have been read.
+	struct buffer mini_bytes;
+	struct elf_file mini;
+};
+
+// Takes off containers until it is clear what `object->contents` is. `fd` is that file.
+struct error *object_recognise(struct object *object, int fd);
+// Adds the symbols of each member, with the member's name as their module.
+struct error *archive_add_symbols(const struct object *object, const struct symbol_request *request,
+				  struct symtab *table);

@@ -1,0 +1,39 @@
+// Turns extents that may nest and overlap into ranges that do not.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+#define NO_OWNER UINT32_MAX
+
+struct extent {
+	uint64_t end;
+	uint32_t owner;
+	uint32_t priority; // the highest shows
+};
+
+// Range i goes from starts[i] to starts[i + 1]; a gap has NO_OWNER. An all-zero one is empty.
+struct ranges {
+	uint64_t *starts;
+	uint32_t *owners;
+	size_t count, run_start;
+	// The extents that have begun, as a heap.
+	struct extent *open;
+	size_t open_count, open_capacity;
+};
+
+// For at most this many extents.
+struct error *ranges_init(struct ranges *ranges, size_t extent_count);
+void ranges_deinit(struct ranges *ranges);
+
+// Ends the extents that stop at or before `address`, and says whether one still covers it.
+bool ranges_advance(struct ranges *ranges, uint64_t address);
+// Call after advancing to `start`.
+struct error *ranges_add(struct ranges *ranges, uint64_t start, struct extent extent);
+// Ends all extents, so that addresses may start over. Returns the number of ranges so far.
+size_t ranges_end_run(struct ranges *ranges);
+
+// Among ranges `first` up to `limit`, the one that holds the address; `limit` if none does.
+size_t ranges_find(const struct ranges *ranges, size_t first, size_t limit, uint64_t address);

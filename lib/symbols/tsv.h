@@ -1,0 +1,34 @@
+// A symbol table as rows: addr size type name module section mode.
+#pragma once
+
+#include "base/buffer.h"
+#include "symbols/symtab.h"
+
+#define SYMTAB_COLUMNS "addr\tsize\ttype\tname\tmodule\tsection\tmode"
+
+// The fields that follow a name. Neighbouring rows mostly share them, so they are kept as text.
+// An all-zero one is empty; it serves one table.
+struct row_tail {
+	struct buffer fields;
+	uint32_t module, section;
+};
+
+static inline void row_tail_deinit(struct row_tail *tail)
+{
+	buffer_deinit(&tail->fields);
+}
+
+// A symbol's fields; the caller ends the row.
+void symtab_put_symbol(const struct symtab *table, const struct symbol *symbol,
+		       struct row_tail *tail, struct buffer *out);
+// The row that gives a section's bounds, which lookups need where a symbol has no size: it has no
+// type and no name. False if the bounds are unknown.
+bool symtab_section_row(const struct symtab *table, uint32_t section, struct symbol *row);
+// The header and all rows, those for sections included. Lookups in what symtab_read_text() makes of
+// them give the same answers as in `table`, unless that is a JIT map.
+struct error *symtab_put_tsv(const struct symtab *table, struct buffer *out);
+
+bool is_tsv_header(struct span line);
+// `text` follows the header. `lines_read` counts up to an error.
+struct error *symtab_read_tsv(struct span header, struct span text, uint64_t *lines_read,
+			      struct symtab *table);

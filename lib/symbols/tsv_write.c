@@ -1,0 +1,61 @@
+#include "symbols/tsv.h"
+#include "table/fields.h"
+
+static void refill_tail(const struct symtab *table, const struct symbol *symbol,
+			struct row_tail *tail)
+{
+	tail->module = symbol->module;
+	tail->section = symbol->section;
+	tail->fields.size = 0;
+	table_put_text(&tail->fields, table->modules[symbol->module]);
+	table_put_text(&tail->fields, table->sections[symbol->section]);
+	table_put_field(&tail->fields,
+			span_of(table->is_kernel ? "kernel" : table->is_user ? "user" : ""));
+}
+
+void symtab_put_symbol(const struct symtab *table, const struct symbol *symbol,
+		       struct row_tail *tail, struct buffer *out)
+{
+	if (symbol->flags & SYMBOL_UNDEFINED)
+		table_put_empty(out);
+	else
+		table_put_address(out, symbol->address);
+	if (symbol->size)
+		table_put_decimal(out, symbol->size);
+	else
+		table_put_empty(out);
+	// Readers accept only letters, `?` and `-`, which need no escape.
+	table_put_field(out, (struct span){ &symbol->type, symbol->type != 0 });
+	table_put_text(out, symbol_name(symbol));
+	if (!tail->fields.size || tail->module != symbol->module || tail->section != symbol->section)
+		refill_tail(table, symbol, tail);
+	out->failed |= tail->fields.failed;
+	buffer_put(out, buffer_span(&tail->fields));
+}
+
+bool symtab_section_row(const struct symtab *table, uint32_t section, struct symbol *row)
+{
+	const struct section_bounds bounds = table->section_bounds[section];
+	*row = (struct symbol){
+		.address = bounds.start, .size = bounds.size, .name = "", .section = section
+	};
+	return bounds.size;
+}
+
+struct error *symtab_put_tsv(const struct symtab *table, struct buffer *out)
+{
+	CLEANUP(row_tail_deinit) struct row_tail tail = { 0 };
+	buffer_put_string(out, SYMTAB_COLUMNS "\n");
+	for (uint32_t section = 0; section < table->section_count; section++) {
+		struct symbol row;
+		if (symtab_section_row(table, section, &row)) {
+			symtab_put_symbol(table, &row, &tail, out);
+			table_end_row(out);
+		}
+	}
+	for (size_t i = 0; i < table->count; i++) {
+		symtab_put_symbol(table, &table->symbols[i], &tail, out);
+		table_end_row(out);
+	}
+	return buffer_check(out);
+}
