@@ -10,7 +10,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -ffunction-sections -fdata-sect
 # Each command keeps only the code and the libraries that it calls.
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -Wl,--gc-sections
 CORE_LIBS := -ldw -lelf -lzstd -lz -llzma -llz4 -lbz2 -llzo2 -lm
-ANALYSIS_LIBS := -lopcodes-multiarch -lbfd-multiarch -liberty -larchive
+# libbfd has a slower copy of the demanglers, so libiberty comes first.
+ANALYSIS_LIBS := -liberty -lopcodes-multiarch -lbfd-multiarch -larchive
 
 # The analysing side is archived apart, so that a recording machine needs none of its libraries.
 ANALYSIS_SOURCES := $(wildcard lib/demangle/*.c lib/disasm/*.c lib/annotate/*.c lib/unpack/*.c)
@@ -21,7 +22,7 @@ ANALYSIS := $(BUILD)/libanalysis.a
 FILTERS := $(patsubst bin/%.c,$(BUILD)/bin/%,$(wildcard bin/*.c))
 PIPELINES := $(patsubst pipelines/%,$(BUILD)/bin/%,$(filter-out %.bash,$(wildcard pipelines/*)))
 COMMANDS := $(FILTERS) $(PIPELINES)
-RECORDER_FILTERS := $(addprefix $(BUILD)/bin/,capture-collect ksym-extract perf-samples)
+RECORDER_FILTERS := $(addprefix $(BUILD)/bin/,capture-collect perf-samples)
 RECORDER := $(RECORDER_FILTERS) $(BUILD)/bin/capture-pack
 PROPERTY_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/property/*.c))
 FUZZ_SOURCES := $(filter-out tests/fuzz/replay.c,$(wildcard tests/fuzz/*.c))
