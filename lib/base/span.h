@@ -115,6 +115,13 @@ static inline const char *span_search(struct span span, struct span wanted)
 	return span.size ? memmem(span.data, span.size, wanted.data, wanted.size) : NULL;
 }
 
+// What follows a path's last slash.
+static inline struct span span_base_name(struct span path)
+{
+	const char *slash = span_find_last(path, '/');
+	return slash ? span_between(slash + 1, span_end(path)) : path;
+}
+
 // Takes what precedes the next separator, or everything, and steps past it.
 static inline struct span span_cut(struct span *rest, char separator)
 {
