@@ -66,7 +66,7 @@ await() {
 		'in/bad|failed|perf-samples: cut short' 'in/fifo|failed|not a regular file or a directory' \
 		'absent|failed|cannot read: No such file or directory'
 	assert_equal "$(cut -f 7 out/jobs.log | sort | xargs)" '0 0 1 Exitval'
-	assert_equal "$(ls -A out | xargs)" 'captures.tsv functions.tsv index.html jobs.log overall.tsv reports stacks.folded'
+	assert_lines "$(ls -A out)" captures.tsv functions.tsv index.html jobs.log overall.tsv reports stacks.folded
 }
 
 @test "doubtful captures get a reason, and events stay apart" {
@@ -74,9 +74,9 @@ await() {
 	echo 'b 100 no-object' >in/2
 	echo 'c 100 unverified' >in/3
 	echo 'd 100 ok other perf-samples: 7 records were lost' >in/4
-	run --separate-stderr batch -o out in
+	run batch -o out in
 	assert_success
-	assert_equal "$output$stderr" ''
+	assert_output ''
 	assert_lines "$(columns trust,reason <out/captures.tsv)" 'doubtful|only 99 samples' \
 		'doubtful|100% of the busy samples have no name' \
 		'doubtful|100% of the samples are named from files that could not be verified' \
