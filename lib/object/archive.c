@@ -1,5 +1,6 @@
 #include <ar.h>
 
+#include "elf/identity.h"
 #include "elf/symbols.h"
 #include "object/internal.h"
 
