@@ -38,8 +38,19 @@ uint32_t idle_arch_set(const struct arch *arch)
 // Compilers start every suffix with a dot, which no C name holds.
 static struct span source_name(struct span name)
 {
+	name = span_trim(name);
 	span_eat(&name, ".");
 	return span_cut(&name, '.');
+}
+
+static bool has_start(struct span name)
+{
+	return name.size >= sizeof(uint32_t);
+}
+
+static uint32_t hash_start(struct span name)
+{
+	return load_u32(name.data, ORDER_LITTLE) * UINT32_C(0x9e3779b1) >> (32 - IDLE_START_BITS);
 }
 
 static struct error *add_name(struct idle_list *list, struct span name, struct idle_name meaning)
@@ -51,7 +62,10 @@ static struct error *add_name(struct idle_list *list, struct span name, struct i
 	TRY(dict_add(&list->names, name, &entry, NULL));
 	struct idle_name *stored = dict_value(&list->names, entry);
 	*stored = (struct idle_name){ stored->arches | meaning.arches, meaning.is_shared };
-	list->sizes[(uint8_t)name.data[0]] |= UINT64_C(1) << (name.size % 64);
+	if (has_start(name))
+		list->starts[hash_start(name)] = true;
+	else
+		memset(list->starts, true, sizeof(list->starts));
 	return NULL;
 }
 
@@ -138,9 +152,8 @@ void idle_list_put(const struct idle_list *list, uint32_t arches, struct buffer 
 
 const struct idle_name *idle_list_find(const struct idle_list *list, struct span name)
 {
-	name = source_name(name);
-	if (!name.size || !(list->sizes[(uint8_t)name.data[0]] >> (name.size % 64) & 1))
+	if (has_start(name) && name.data[0] != '.' && name.data[0] != ' ' && !list->starts[hash_start(name)])
 		return NULL;
-	const uint32_t entry = dict_find(&list->names, name);
+	const uint32_t entry = dict_find(&list->names, source_name(name));
 	return entry == DICT_ABSENT ? NULL : dict_value(&list->names, entry);
 }

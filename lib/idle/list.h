@@ -8,6 +8,8 @@
 // Sets of architectures have a bit for each place in the registry.
 #define IDLE_ANY_ARCH UINT32_MAX
 
+enum { IDLE_START_BITS = 12, IDLE_START_HASHES = 1 << IDLE_START_BITS };
+
 struct idle_name {
 	uint32_t arches;
 	bool is_shared; // busy tasks wait here too
@@ -15,8 +17,9 @@ struct idle_name {
 
 struct idle_list {
 	struct dict names;
-	// A bit for each size (modulo 64) by first byte: most names are ruled out before hashing.
-	uint64_t sizes[256];
+	// By a hash of the first four bytes: most names are ruled out before their suffix is
+	// sought.
+	bool starts[IDLE_START_HASHES];
 };
 
 #define IDLE_LIST_EMPTY ((struct idle_list){ .names = DICT_OF(struct idle_name) })

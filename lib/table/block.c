@@ -1,76 +1,65 @@
 #include "table/block.h"
 
-#include "base/scan.h"
-
-enum { WINDOW = 64 };
-_Static_assert((size_t)WINDOW <= (size_t)LINE_BLOCK_PADDING, "a window may start at the last byte");
+_Static_assert((size_t)INDEX_WINDOW <= (size_t)LINE_BLOCK_PADDING,
+	       "a window may start at the last byte");
+_Static_assert((size_t)ROW_PADDING <= (size_t)LINE_BLOCK_PADDING, "a row may be the last byte");
 
 void table_block_deinit(struct table_block *block)
 {
 	line_block_deinit(&block->lines);
+	field_index_deinit(&block->index);
 	buffer_deinit(&block->escaped_line);
 	buffer_deinit(&block->unescaped);
-	free(block->row.starts);
-}
-
-static const char *block_end(const struct table_block *block)
-{
-	return span_end(buffer_span(&block->lines.bytes));
-}
-
-static inline uint64_t find_separators(const char *window)
-{
-	uint64_t found = 0;
-#pragma GCC unroll 4
-	for (size_t i = 0; i < WINDOW; i += SCAN_WIDTH) {
-		const scan_bytes bytes = scan_load(window + i);
-		found |= (uint64_t)scan_mask((bytes == '\t') | (bytes == '\n')) << i;
-	}
-	return found;
 }
 
 struct error *table_block_begin(struct table_block *block, const struct table_header *header)
 {
-	if (!block->row.starts)
-		TRY(ALLOCATE(block->row.starts, header->count + 1));
+	if (!block->index.starts)
+		TRY(field_index_init(&block->index, header->count));
+	block->next_field = block->index.last;
 	block->row.header = header;
-	block->row.unescaped = NULL;
-
-	// Asking once for the whole block spares nearly every row these questions.
-	const struct span rest = span_between(block->next_line, block_end(block));
-	block->has_escapes = span_find(rest, '\\');
-	block->has_quotes = span_find(rest, '"');
-	block->is_plain = !block->has_escapes && !block->has_quotes && !span_find(rest, '\r') &&
-			  !span_find(rest, BYTE_ORDER_MARK[0]);
-	block->window = rest.data;
-	block->separators = rest.size ? find_separators(rest.data) : 0;
+	block->row.is_padded = true;
 	return NULL;
 }
 
-// Returns the number of fields, which may be more than the row has room for.
-static inline size_t split_line(struct table_block *block)
+static struct error *wrong_field_count(const struct table_row *row, size_t count)
 {
-	const char **starts = block->row.starts;
-	const size_t room = block->row.header->count;
-	const char *window = block->window;
-	uint64_t separators = block->separators;
-	starts[0] = block->next_line;
-	for (size_t count = 1;; count++) {
-		while (!separators) {
-			window += WINDOW;
-			separators = find_separators(window);
-		}
-		const char *separator = window + __builtin_ctzll(separators);
-		separators &= separators - 1;
-		starts[MIN(count, room)] = separator + 1;
-		if (*separator == '\n') {
-			block->window = window;
-			block->separators = separators;
-			block->row.line = span_between(starts[0], separator);
-			block->next_line = separator + 1;
-			return count;
-		}
+	return error_create("%zu field%s, but the header has %zu", count, count == 1 ? "" : "s",
+			    row->header->count);
+}
+
+static struct error *index_lines(struct table_block *block, struct span rest)
+{
+	struct field_index *index = &block->index;
+	field_index_fill(index, rest, !block->is_bare_list);
+	block->next_field = index->starts;
+	if (index->last == index->starts) {
+		block->lines_read++;
+		return wrong_field_count(&block->row, table_count_fields(span_line(&rest)));
 	}
+	// Asking once for all these lines spares nearly every row the questions.
+	const struct span indexed = span_between(rest.data, *index->last);
+	block->has_escapes = !index->is_plain && span_find(indexed, '\\');
+	block->has_quotes = !index->is_plain && span_find(indexed, '"');
+	block->row.unescaped = NULL;
+	return NULL;
+}
+
+// Makes the next indexed line the row, and returns the number of its fields.
+static inline size_t take_line(struct table_block *block)
+{
+	const char **starts = block->next_field;
+	size_t count = 1;
+	while (starts[count][-1] != '\n')
+		count++;
+	// The row before may have moved this entry, which was its end.
+	starts[0] = block->next_line;
+	block->row.starts = starts;
+	block->row.line = span_between(starts[0], starts[count] - 1);
+	block->next_line = starts[count];
+	block->next_field += count;
+	block->lines_read++;
+	return count;
 }
 
 static void set_line(struct table_row *row, struct span line)
@@ -98,15 +87,16 @@ static struct error *check_no_header_below_title(const struct table_row *row)
 }
 
 // A list's line is raw text, whereas a row holds escaped text.
-static struct error *adopt_list_line(struct table_block *block, size_t field_count)
+static struct error *adopt_list_line(struct table_block *block)
 {
 	struct table_row *row = &block->row;
 	if (!needs_escape(row->line))
 		return NULL;
-	if (field_count > 1)
+	if (span_find(row->line, '\t'))
 		TRY(check_no_header_below_title(row));
 	block->escaped_line.size = 0;
 	escape(&block->escaped_line, row->line);
+	buffer_reserve(&block->escaped_line, ROW_PADDING);
 	TRY(buffer_check(&block->escaped_line));
 	set_line(row, buffer_span(&block->escaped_line));
 	return allow_escapes(block);
@@ -127,43 +117,69 @@ static struct error *check_unquoted(const struct table_row *row)
 	return NULL;
 }
 
-static struct error *wrong_field_count(const struct table_row *row, size_t count)
+// Rules out nearly every row as a repeated header.
+static inline bool may_be_header(const struct table_row *row)
 {
-	return error_create("%zu field%s, but the header has %zu", count, count == 1 ? "" : "s",
-			    row->header->count);
+	const struct table_header *header = row->header;
+	return header->count > 1 && table_header_may_have(header, table_field(row, 0)) &&
+	       table_header_may_have(header, table_field(row, 1));
+}
+
+// Looks at all that may be unusual about the line just taken. Leaves `row` NULL if it is none.
+static struct error *examine_line(struct table_block *block, size_t count,
+				  const struct table_row **row)
+{
+	struct table_row *next = &block->row;
+	const struct table_header *header = next->header;
+	struct span line = next->line;
+	span_eat_suffix(&line, "\r");
+	span_eat(&line, BYTE_ORDER_MARK);
+	if ((count != header->count || count == 1) && !span_trim(line).size)
+		return NULL;
+	if (count != header->count)
+		return wrong_field_count(next, count);
+	set_line(next, line);
+	if (block->is_bare_list) {
+		*row = next;
+		return adopt_list_line(block);
+	}
+	if (may_be_header(next) && table_header_resembles(header, line))
+		return table_header_check_repeat(header, line);
+	if (block->has_quotes)
+		TRY(check_unquoted(next));
+	*row = next;
+	return block->has_escapes ? allow_escapes(block) : NULL;
+}
+
+static inline bool is_ordinary(const struct table_block *block, size_t count)
+{
+	const struct table_row *row = &block->row;
+	return block->index.is_plain && count == row->header->count &&
+	       (count == 1 ? row->line.data[0] > ' ' : !may_be_header(row));
+}
+
+// `count` is that of a line which has been taken but not examined, or 0.
+__attribute__((noinline)) static struct error *find_row(struct table_block *block, size_t count,
+							const struct table_row **row)
+{
+	const char *end = span_end(buffer_span(&block->lines.bytes));
+	for (*row = NULL;; count = take_line(block)) {
+		if (count)
+			TRY(examine_line(block, count, row));
+		if (*row || block->next_line == end)
+			return NULL;
+		if (block->next_field == block->index.last)
+			TRY(index_lines(block, span_between(block->next_line, end)));
+	}
 }
 
 struct error *table_block_next(struct table_block *block, const struct table_row **row)
 {
-	struct table_row *next = &block->row;
-	const struct table_header *header = next->header;
-	for (*row = NULL; block->next_line != block_end(block);) {
-		block->lines_read++;
-		const size_t count = split_line(block);
-		if (!block->is_plain) {
-			struct span rest = next->line;
-			set_line(next, span_line(&rest));
-		}
-		if (!next->line.size)
-			continue;
-		if (block->is_bare_list) {
-			*row = next;
-			return adopt_list_line(block, count);
-		}
-		if (count != header->count) {
-			if (!span_trim(next->line).size)
-				continue;
-			return wrong_field_count(next, count);
-		}
-		if (count > 1 && table_header_may_have(header, table_field(next, 0)) &&
-		    table_header_resembles(header, next->line)) {
-			TRY(table_header_check_repeat(header, next->line));
-			continue;
-		}
-		if (block->has_quotes)
-			TRY(check_unquoted(next));
-		*row = next;
-		return block->has_escapes ? allow_escapes(block) : NULL;
-	}
+	if (block->next_field == block->index.last)
+		return find_row(block, 0, row);
+	const size_t count = take_line(block);
+	if (!is_ordinary(block, count))
+		return find_row(block, count, row);
+	*row = &block->row;
 	return NULL;
 }

@@ -1,6 +1,7 @@
 // Splits a block of lines into rows. Blocks are independent, so each thread can have its own.
 #pragma once
 
+#include "table/index.h"
 #include "table/lines.h"
 #include "table/row.h"
 
@@ -12,10 +13,9 @@ struct table_block {
 
 	struct table_row row;
 	const char *next_line;
-	bool has_escapes, has_quotes, is_plain;
-	// Separators not yet used in the 64 bytes at `window`.
-	const char *window;
-	uint64_t separators;
+	struct field_index index;
+	const char **next_field; // in the index
+	bool has_escapes, has_quotes; // in the lines that are indexed
 	struct buffer escaped_line, unescaped;
 };
 
@@ -24,3 +24,20 @@ void table_block_deinit(struct table_block *block);
 struct error *table_block_begin(struct table_block *block, const struct table_header *header);
 // The next row, or NULL. It lasts until the next call. An error concerns line `lines_read`.
 struct error *table_block_next(struct table_block *block, const struct table_row **row);
+
+typedef struct error *table_visit_fn(void *context, const struct table_row *row);
+
+// Both steps, for every row. Inline, so that `visit` can be too.
+static inline struct error *table_block_each(struct table_block *block,
+					     const struct table_header *header,
+					     table_visit_fn *visit, void *context)
+{
+	TRY(table_block_begin(block, header));
+	for (;;) {
+		const struct table_row *row;
+		TRY(table_block_next(block, &row));
+		if (!row)
+			return NULL;
+		TRY(visit(context, row));
+	}
+}

@@ -11,6 +11,8 @@ struct filter_run {
 };
 
 struct filter_worker {
+	const struct table_filter *filter;
+	bool preview_failed;
 	struct table_block block;
 	struct table_writer writer;
 	max_align_t filter_state[];
@@ -23,44 +25,47 @@ static struct error *take_block(void *context, void *state, bool *taken)
 	return table_reader_take(run->reader, &worker->block, taken);
 }
 
+static struct error *preview_row(void *state, const struct table_row *row)
+{
+	struct filter_worker *worker = state;
+	const struct table_filter *filter = worker->filter;
+	struct error *err = filter->preview(filter->context, worker->filter_state, row);
+	worker->preview_failed = err;
+	return err;
+}
+
 // A damaged row only ends the preview: it is reported once the rows before it have been written.
-static struct error *preview_block(const struct filter_run *run, struct filter_worker *worker)
+static struct error *preview_block(struct filter_worker *worker, const struct table_header *header)
 {
 	struct table_block *block = &worker->block;
 	const char *first_line = block->next_line;
 	const uint64_t lines_before = block->lines_read;
-	TRY(table_block_begin(block, run->layout.input));
-	for (;;) {
-		const struct table_row *row;
-		struct error *damage = table_block_next(block, &row);
-		if (damage)
-			error_destroy(damage);
-		if (damage || !row)
-			break;
-		TRY(run->filter->preview(run->filter->context, worker->filter_state, row));
-	}
+	struct error *err = table_block_each(block, header, preview_row, worker);
+	if (worker->preview_failed)
+		return err;
+	error_destroy(err);
 	block->next_line = first_line;
 	block->lines_read = lines_before;
 	return NULL;
 }
 
+static struct error *map_row(void *state, const struct table_row *row)
+{
+	struct filter_worker *worker = state;
+	const struct table_filter *filter = worker->filter;
+	return filter->map(filter->context, worker->filter_state, row, &worker->writer);
+}
+
 static struct error *map_block(void *context, void *state, struct ordered_output *output)
 {
 	const struct filter_run *run = context;
-	const struct table_filter *filter = run->filter;
 	struct filter_worker *worker = state;
+	worker->filter = run->filter;
 	worker->writer.layout = &run->layout;
 	worker->writer.output = output;
-	if (filter->preview)
-		TRY(preview_block(run, worker));
-	TRY(table_block_begin(&worker->block, run->layout.input));
-	for (;;) {
-		const struct table_row *row;
-		TRY(table_block_next(&worker->block, &row));
-		if (!row)
-			return NULL;
-		TRY(filter->map(filter->context, worker->filter_state, row, &worker->writer));
-	}
+	if (run->filter->preview)
+		TRY(preview_block(worker, run->layout.input));
+	return table_block_each(&worker->block, run->layout.input, map_row, worker);
 }
 
 static struct error *settle_block(void *context, void *state, struct error *outcome)

@@ -9,11 +9,17 @@
 // Columns are looked up by walking them.
 enum { COLUMN_LIMIT = 4096 };
 
-struct error *table_header_init(struct table_header *header, struct span line)
+size_t table_count_fields(struct span line)
 {
 	size_t count = 1;
 	for (size_t i = 0; i < line.size; i++)
 		count += line.data[i] == '\t';
+	return count;
+}
+
+struct error *table_header_init(struct table_header *header, struct span line)
+{
+	const size_t count = table_count_fields(line);
 	if (count > COLUMN_LIMIT)
 		return error_create("%zu columns are more than the limit of %d", count,
 				    COLUMN_LIMIT);

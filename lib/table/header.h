@@ -25,6 +25,8 @@ struct table_header {
 	uint64_t name_sizes[256];
 };
 
+size_t table_count_fields(struct span line);
+
 struct error *table_header_init(struct table_header *header, struct span line);
 void table_header_deinit(struct table_header *header);
 

@@ -107,7 +107,7 @@ struct error *line_source_next(struct line_source *source, struct line_block *bl
 		block->starts_file = source->handed_out == 0;
 		TRY(error_wrap(read_lines(source, block), "%s", source->file));
 		source->handed_out += block->bytes.size;
-		memset(block->bytes.data + block->bytes.size, 0, LINE_BLOCK_PADDING);
+		memset(block->bytes.data + block->bytes.size, ' ', LINE_BLOCK_PADDING);
 	}
 	return NULL;
 }

@@ -6,7 +6,7 @@
 
 enum {
 	LINE_LIMIT = 8 << 20,
-	// This many zero bytes follow a block, so that scanning may read past its end.
+	// This many spaces follow a block, so that scanning may read past its end.
 	LINE_BLOCK_PADDING = 64,
 };
 

@@ -177,19 +177,6 @@ void table_reader_interrupt(struct table_reader *reader)
 	line_source_interrupt(reader->source);
 }
 
-static struct error *visit_block(struct table_block *block, const struct table_header *header,
-				 table_visit_fn *visit, void *context)
-{
-	TRY(table_block_begin(block, header));
-	for (;;) {
-		const struct table_row *row;
-		TRY(table_block_next(block, &row));
-		if (!row)
-			return NULL;
-		TRY(visit(context, row));
-	}
-}
-
 struct error *table_reader_each(struct table_reader *reader, table_visit_fn *visit, void *context)
 {
 	CLEANUP(table_block_deinit) struct table_block block = { 0 };
@@ -199,6 +186,6 @@ struct error *table_reader_each(struct table_reader *reader, table_visit_fn *vis
 		if (!taken)
 			return NULL;
 		TRY(table_reader_settle(reader, &block,
-					visit_block(&block, &reader->header, visit, context)));
+					table_block_each(&block, &reader->header, visit, context)));
 	}
 }

@@ -24,7 +24,6 @@ DEFINE_AUTO(table_reader)
 struct table_header *table_reader_header(struct table_reader *reader);
 
 // Calls `visit` for each row, on this thread. An error gains the file and line.
-typedef struct error *table_visit_fn(void *context, const struct table_row *row);
 struct error *table_reader_each(struct table_reader *reader, table_visit_fn *visit, void *context);
 
 // For work in parallel: blocks are taken one at a time, and settled in that same order. Settling

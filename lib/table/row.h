@@ -4,11 +4,14 @@
 #include "table/escape.h"
 #include "table/header.h"
 
+enum { ROW_PADDING = 64 };
+
 struct table_row {
 	const struct table_header *header;
 	struct span line; // escaped, without its newline
 	const char **starts; // of each field, then one past the line's end
 	char *unescaped; // as long as the line; NULL where no field can hold an escape
+	bool is_padded; // ROW_PADDING bytes after the line can be read
 };
 
 // Sets `starts` from `line`, for a row that was kept as its line alone.

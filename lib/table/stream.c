@@ -12,7 +12,7 @@ enum { MAGIC_SIZE = 4, PACKED_SIZE = 1 << 17 };
 
 struct stream {
 	int fd, stop_fd;
-	bool recognised;
+	bool recognised, ended;
 	ZSTD_DStream *zstd; // NULL for plain input
 	bool inside_frame;
 	ZSTD_inBuffer unread;
@@ -37,14 +37,20 @@ void stream_destroy(struct stream *stream)
 	free(stream);
 }
 
-static struct error *read_raw(const struct stream *stream, char *place, size_t size, size_t *got)
+static struct error *read_raw(struct stream *stream, char *place, size_t size, size_t *got)
 {
+	// A terminal tells of its end only once.
+	*got = 0;
+	if (stream->ended)
+		return NULL;
 	struct pollfd waits[] = { { stream->fd, POLLIN, 0 }, { stream->stop_fd, POLLIN, 0 } };
 	if (TEMP_FAILURE_RETRY(poll(waits, COUNT_OF(waits), -1)) < 0)
 		return error_errno("cannot wait for input");
 	if (waits[1].revents)
 		return error_create("interrupted");
-	return file_read_some(stream->fd, place, size, got);
+	TRY(file_read_some(stream->fd, place, size, got));
+	stream->ended = !*got;
+	return NULL;
 }
 
 // Neither magic holds a newline, so a short first line need not wait for a fourth byte.

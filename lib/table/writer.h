@@ -30,6 +30,21 @@ struct table_writer {
 
 void table_writer_deinit(struct table_writer *writer);
 
+// Copying a fixed size is quicker than choosing by the real one, which changes with every row.
+static inline void table_put_line(struct buffer *out, const struct table_row *row)
+{
+	const struct span line = row->line;
+	char *place = buffer_reserve(out, line.size + ROW_PADDING);
+	if (!place)
+		return;
+	if (row->is_padded && line.size <= ROW_PADDING)
+		memcpy(place, line.data, ROW_PADDING);
+	else
+		memcpy(place, line.data, line.size);
+	place[line.size] = '\t';
+	out->size += line.size + 1;
+}
+
 // Returns where to put the filter's own fields: all of them, in order, before table_writer_end().
 // Nothing that can fail belongs between the two calls, or half a row would be written.
 static inline struct buffer *table_writer_begin(struct table_writer *writer,
@@ -39,7 +54,7 @@ static inline struct buffer *table_writer_begin(struct table_writer *writer,
 		writer->own_fields.size = 0;
 		return &writer->own_fields;
 	}
-	table_put_field(&writer->output->bytes, row->line);
+	table_put_line(&writer->output->bytes, row);
 	return &writer->output->bytes;
 }
 
