@@ -26,7 +26,8 @@ static void folding_deinit(struct folding *folding)
 static struct error *add_row(void *context, const struct table_row *row)
 {
 	struct folding *folding = context;
-	if (folding->symbols.address_column != NO_COLUMN)
+	if (folding->symbols.address_column != NO_COLUMN &&
+	    table_field(row, folding->rows.positions[0]).size)
 		TRY(fold_symbols_add(&folding->symbols, row, folding->rows.count));
 	return fold_rows_add(&folding->rows, row);
 }
