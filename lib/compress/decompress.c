@@ -10,6 +10,7 @@ static const struct compression compressions[] = {
 	{ "gzip", MAGIC("\x1f\x8b\x08"), unpack_gzip },
 	{ "xz", MAGIC("\xfd" "7zXZ\0"), unpack_xz },
 	{ "zstd", MAGIC("\x28\xb5\x2f\xfd"), unpack_zstd },
+	{ "zstd", MAGIC("\x50\x2a\x4d\x18"), unpack_zstd }, // a frame to skip, as pzstd writes
 	{ "bzip2", MAGIC("BZh"), unpack_bzip2 },
 	{ "lz4", MAGIC(LZ4_LEGACY_MAGIC), unpack_lz4_legacy },
 	{ "lz4", MAGIC("\x04\x22\x4d\x18"), unpack_lz4_frame },
@@ -79,8 +80,8 @@ struct error *stream_cut_short(void)
 struct error *decompress(const struct compression *compression, struct span input,
 			 struct buffer *out)
 {
-	do
+	for (const struct compression *next = compression; next && next->unpack == compression->unpack;
+	     next = compression_of(input))
 		TRY(error_wrap(compression->unpack(&input, out), "%s data", compression->name));
-	while (compression_of(input) == compression);
 	return NULL;
 }

@@ -165,3 +165,11 @@ struct span elf_segment_bytes(const struct elf_file *file, const GElf_Phdr *segm
 {
 	return file_range(file, segment->p_offset, segment->p_filesz);
 }
+
+bool elf_has_segment(const struct elf_file *file, uint32_t type)
+{
+	for (size_t i = 0; i < file->segment_count; i++)
+		if (file->segments[i].p_type == type)
+			return true;
+	return false;
+}

@@ -54,3 +54,4 @@ bool elf_address_of_offset(const struct elf_file *file, uint64_t offset, uint64_
 // The loaded bytes from `address` to the end of their section or segment.
 struct span elf_bytes_at(const struct elf_file *file, uint64_t address);
 struct span elf_segment_bytes(const struct elf_file *file, const GElf_Phdr *segment);
+bool elf_has_segment(const struct elf_file *file, uint32_t type);

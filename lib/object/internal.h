@@ -3,7 +3,17 @@
 
 #include "base/file.h"
 #include "elf/file.h"
+#include "kernel/tables.h"
 #include "object/object.h"
+
+// A kernel that is not in an ELF file.
+struct flat_image {
+	struct kallsyms_tables tables;
+	// Its container shows that nothing comes before the kernel's first byte.
+	bool starts_at_text;
+	bool is_located;
+	uint64_t load_address;
+};
 
 struct object {
 	char *name;
@@ -18,6 +28,7 @@ struct object {
 	struct span build_id;
 	struct elf_file elf;
 	Elf *archive;
+	struct flat_image flat;
 
 	// MiniDebugInfo, once symbols have been read.
 	struct buffer mini_bytes;
@@ -29,3 +40,7 @@ struct error *object_recognise(struct object *object, int fd);
 // Adds the symbols of each member, with the member's name as their module.
 struct error *archive_add_symbols(const struct object *object, const struct symbol_request *request,
 				  struct symtab *table);
+// Fills an empty table from embedded kallsyms tables. It stays empty if there are none.
+struct error *kernel_read_symbols(struct object *object, const struct symbol_request *request,
+				  struct symtab *table);
+struct error *error_no_kallsyms(void) MAKES_ERROR;

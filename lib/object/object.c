@@ -62,6 +62,9 @@ bool object_address_of_offset(const struct object *object, uint64_t file_offset,
 
 struct span object_code(const struct object *object, struct span section, uint64_t address)
 {
+	const struct flat_image *flat = &object->flat;
+	if (flat->is_located && address - flat->load_address < object->bytes.size)
+		return span_skip(object->bytes, (size_t)(address - flat->load_address));
 	if (object->elf.header.e_type != ET_REL)
 		return elf_bytes_at(&object->elf, address);
 	const struct elf_section *holder =

@@ -40,7 +40,7 @@ struct span object_code(const struct object *object, struct span section, uint64
 
 // Every symbol that can name code: the best table of the file or of `debug` (which may be NULL),
 // MiniDebugInfo and PLT entries; names carry no version. No symbols at all is not an error.
-// Opens no other file.
+// Opens no other file. A flat kernel that holds no base address starts at 0.
 struct error *object_symbols(struct object *object, struct object *debug, struct symtab *table);
 
 enum symbol_choice {
@@ -55,9 +55,14 @@ struct symbol_request {
 	bool with_versions; // of dynamic symbols
 	bool with_plt;
 	bool keep_descriptors;
-	// The address of a kernel image's first byte, for one that does not say.
+	// For a flat kernel that holds no base address: that of its first byte where entries are
+	// self-relative, otherwise that of its first symbol.
 	bool has_base;
 	uint64_t base;
+	// Such a kernel starts at `base` all the same, for a caller that moves it to an anchor.
+	bool accepts_any_base;
+	// Prepares a flat kernel for object_code().
+	bool locates_code;
 };
 
 // In the order of the file. After an error the table holds what was read before it.

@@ -1,47 +1,210 @@
+// Takes containers and compression off a file, layer by layer.
 #include <ar.h>
 #include <pthread.h>
 
 #include "compress/decompress.h"
 #include "elf/identity.h"
+#include "kernel/boot.h"
+#include "kernel/flat.h"
+#include "kernel/search.h"
 #include "object/internal.h"
 #include "symbols/text.h"
+
+enum { DEPTH_LIMIT = 8, STREAM_LIMIT = 256 };
+
+struct recogniser {
+	struct object *object;
+	int fd;
+	// Over all layers and false starts.
+	size_t streams_tried;
+	uint64_t bytes_unpacked;
+};
+
+struct layer {
+	struct span bytes;
+	uint32_t depth;
+	// Inside a boot image, so that only a kernel will do.
+	bool in_boot_image;
+	const struct arch *arch; // as the layers around it show
+};
+
+static struct error *recognise(struct recogniser *recogniser, struct layer layer);
+
+static struct layer inner_layer(struct layer outer, struct span bytes)
+{
+	outer.bytes = bytes;
+	outer.depth++;
+	return outer;
+}
 
 static void start_libelf(void)
 {
 	elf_version(EV_CURRENT);
 }
 
-// libelf writes to memory that it is given, when libdw has it unpack a section.
-static Elf *begin_elf(const struct object *object, int fd)
+// libelf writes to memory that it is given, when libdw has it unpack a section. It gets the file
+// itself, or a copy of bytes in the middle of one.
+static Elf *begin_elf(struct recogniser *recogniser, struct span bytes)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, start_libelf);
-	if (object->unpacked.data || !object->contents.mapped)
-		return elf_memory((char *)object->bytes.data, object->bytes.size);
-	Elf *elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	const struct file_contents *contents = &recogniser->object->contents;
+	if (!contents->mapped || bytes.data != contents->bytes.data)
+		return elf_memory((char *)bytes.data, bytes.size);
+	Elf *elf = elf_begin(recogniser->fd, ELF_C_READ_MMAP, NULL);
 	elf_cntl(elf, ELF_C_FDREAD);
 	return elf;
 }
 
-struct error *object_recognise(struct object *object, int fd)
+// The innermost buffer is the one that the object goes on using.
+static struct error *recognise_owned(struct recogniser *recogniser, struct layer outer,
+				     struct buffer *bytes)
 {
-	object->bytes = object->contents.bytes;
-	const struct compression *compression = compression_of(object->bytes);
-	if (compression) {
-		TRY(decompress(compression, object->bytes, &object->unpacked));
-		object->bytes = buffer_span(&object->unpacked);
+	TRY(buffer_check(bytes));
+	TRY(recognise(recogniser, inner_layer(outer, buffer_span(bytes))));
+	if (!recogniser->object->unpacked.data) {
+		recogniser->object->unpacked = *bytes;
+		*bytes = (struct buffer){ 0 };
 	}
-	if (is_elf(object->bytes)) {
-		TRY(elf_file_init(&object->elf, begin_elf(object, fd)));
-		object->target = object->elf.target;
-		object->build_id = elf_build_id(&object->elf);
-		return NULL;
+	return NULL;
+}
+
+static struct error *recognise_payload(struct recogniser *recogniser, struct layer outer,
+				       struct span payload)
+{
+	outer.in_boot_image = true;
+	if (!is_elf(payload))
+		return recognise(recogniser, inner_layer(outer, payload));
+	CLEANUP(buffer_deinit) struct buffer copy = { 0 };
+	buffer_put(&copy, payload);
+	return recognise_owned(recogniser, outer, &copy);
+}
+
+static struct error *recognise_stream(struct recogniser *recogniser, struct layer layer,
+				      const struct compression *compression)
+{
+	CLEANUP(buffer_deinit) struct buffer unpacked = { 0 };
+	struct error *err = decompress(compression, layer.bytes, &unpacked);
+	recogniser->streams_tried++;
+	recogniser->bytes_unpacked += unpacked.size;
+	return err ? err : recognise_owned(recogniser, layer, &unpacked);
+}
+
+static struct error *explain_no_tables(struct layer layer)
+{
+	if (layer.in_boot_image || layer.arch || span_search(layer.bytes, SPAN("Linux version ")))
+		return error_no_kallsyms();
+	return error_create("not an ELF file, an archive, a kernel image or a symbol table in text");
+}
+
+// Magic numbers also occur in the code that unpacks the kernel, so each is tried in turn. The
+// failure worth telling is that of the stream that unpacked to the most.
+static struct error *search_streams(struct recogniser *recogniser, struct layer layer)
+{
+	struct error *failure = explain_no_tables(layer);
+	const bool is_known_kernel = layer.in_boot_image || layer.arch;
+	uint64_t most = layer.bytes.size / 4;
+	const char *start = layer.bytes.data;
+	layer.in_boot_image = true;
+	for (const struct compression *compression;
+	     recogniser->streams_tried < STREAM_LIMIT && recogniser->bytes_unpacked <= UNPACKED_LIMIT &&
+	     (compression = compression_search(&layer.bytes));
+	     layer.bytes = span_skip(layer.bytes, 1)) {
+		const uint64_t before = recogniser->bytes_unpacked;
+		struct error *err = recognise_stream(recogniser, layer, compression);
+		if (!err) {
+			error_destroy(failure);
+			return NULL;
+		}
+		if (is_known_kernel && recogniser->bytes_unpacked - before > most) {
+			most = recogniser->bytes_unpacked - before;
+			err = error_wrap(err, "offset %td", layer.bytes.data - start);
+			failure = error_first(err, failure);
+		} else {
+			error_destroy(err);
+		}
 	}
-	if (span_starts(object->bytes, ARMAG)) {
+	return failure;
+}
+
+static struct error *recognise_flat(struct recogniser *recogniser, struct layer layer)
+{
+	struct object *object = recogniser->object;
+	struct kallsyms_tables tables;
+	TRY(kallsyms_search(layer.bytes, &(struct kallsyms_hints){ 0 }, &tables));
+	if (!tables.count)
+		return search_streams(recogniser, layer);
+	object->kind = OBJECT_KERNEL_IMAGE;
+	object->target = (struct target){ .arch = layer.arch,
+					  .order = tables.format.order,
+					  .is_64 = tables.format.word_size == 8 };
+	object->build_id = flat_build_id(&tables);
+	object->flat.tables = tables;
+	object->flat.starts_at_text = layer.in_boot_image || layer.arch;
+	return NULL;
+}
+
+static struct error *recognise_elf(struct recogniser *recogniser, struct layer layer)
+{
+	struct object *object = recogniser->object;
+	CLEANUP(elf_file_deinit) struct elf_file file = { 0 };
+	TRY(elf_file_init(&file, begin_elf(recogniser, layer.bytes)));
+	const struct span payload = boot_elf_payload(&file);
+	if (payload.size) {
+		// The same bytes, in memory that outlives `file`.
+		const struct span inside = { layer.bytes.data + (payload.data - file.bytes.data),
+					     payload.size };
+		const bool is_named = payload.data != file.bytes.data + SELFMAG;
+		layer.arch = file.target.arch;
+		struct error *err = is_named ? recognise_payload(recogniser, layer, inside) :
+					       search_streams(recogniser, inner_layer(layer, inside));
+		if (!err || is_named)
+			return err;
+		error_destroy(err);
+	}
+	object->bytes = layer.bytes;
+	object->target = file.target;
+	object->build_id = elf_build_id(&file);
+	object->elf = file;
+	file = (struct elf_file){ 0 };
+	const bool is_kernel = layer.in_boot_image || elf_is_kernel(&object->elf);
+	const bool is_stripped = object->elf.header.e_type != ET_REL && !object_has_full_symbols(object);
+	object->kind = is_kernel && is_stripped ? OBJECT_KERNEL_IMAGE : OBJECT_ELF;
+	return NULL;
+}
+
+static struct error *recognise(struct recogniser *recogniser, struct layer layer)
+{
+	struct object *object = recogniser->object;
+	if (layer.depth > DEPTH_LIMIT)
+		return error_create("more than %d layers of containers and compression", DEPTH_LIMIT);
+	object->bytes = layer.bytes;
+	const struct compression *compression = compression_of(layer.bytes);
+	if (compression)
+		return recognise_stream(recogniser, layer, compression);
+	if (is_elf(layer.bytes))
+		return recognise_elf(recogniser, layer);
+	if (!layer.in_boot_image && span_starts(layer.bytes, ARMAG)) {
 		object->kind = OBJECT_ARCHIVE;
-		object->archive = begin_elf(object, fd);
+		object->archive = begin_elf(recogniser, layer.bytes);
 		return object->archive ? NULL : elf_failure("archive");
 	}
-	object->kind = OBJECT_TEXT;
-	return looks_like_text(object->bytes) ? NULL : error_create("not a file with symbols");
+	if (span_starts(layer.bytes, "!<thin>\n"))
+		return error_create("a thin archive only lists its members; name those files instead");
+	if (!layer.in_boot_image && looks_like_text(layer.bytes)) {
+		object->kind = OBJECT_TEXT;
+		return NULL;
+	}
+	const struct arch *arch = arch_by_boot_image(layer.bytes);
+	layer.arch = arch ? arch : layer.arch;
+	struct span payload = SPAN("");
+	TRY(boot_payload(layer.bytes, &payload));
+	return payload.size ? recognise_payload(recogniser, layer, payload) :
+			      recognise_flat(recogniser, layer);
+}
+
+struct error *object_recognise(struct object *object, int fd)
+{
+	return recognise(&(struct recogniser){ .object = object, .fd = fd },
+			 (struct layer){ .bytes = object->contents.bytes });
 }

@@ -65,13 +65,46 @@ static struct error *read_elf(struct object *object, const struct object *debug,
 	return request->with_plt ? elf_add_plt_symbols(file, source.first_section, table) : NULL;
 }
 
+// A stripped file, or one that was assembled from kallsyms tables and little else.
+static bool may_be_only_tables(const struct elf_file *file, const struct symtab *table)
+{
+	enum { OTHER_SYMBOLS_LIMIT = 16 };
+	if (file->header.e_type == ET_CORE || elf_has_segment(file, PT_INTERP))
+		return false;
+	return !table->count || (table->count < KALLSYMS_TABLE_LIMIT + OTHER_SYMBOLS_LIMIT &&
+				 symtab_find(table, SPAN("kallsyms_token_index"), SPAN("")));
+}
+
+static struct error *prefer_embedded(struct object *object, const struct symbol_request *request,
+				     struct symtab *table)
+{
+	CLEANUP(symtab_deinit) struct symtab embedded = { 0 };
+	struct error *err = kernel_read_symbols(object, request, &embedded);
+	if (err || embedded.count) {
+		const struct symtab labels = *table;
+		*table = embedded;
+		embedded = labels;
+	}
+	return err;
+}
+
 static struct error *read_binary(struct object *object, const struct object *debug,
 				 const struct symbol_request *request, struct symtab *table)
 {
 	TRY(symtab_prepare(table));
+	const bool wants_best = request->choice == CHOOSE_BEST;
+	const bool has_debug = debug && object_has_full_symbols(debug);
+	if (request->choice == CHOOSE_EMBEDDED ||
+	    (wants_best && object->kind == OBJECT_KERNEL_IMAGE && !(has_debug && object->elf.elf))) {
+		TRY(kernel_read_symbols(object, request, table));
+		return table->count ? NULL : error_no_kallsyms();
+	}
 	if (object->kind == OBJECT_ARCHIVE)
-		return archive_add_symbols(object, request, table);
-	return read_elf(object, debug, request, table);
+		return wants_best ? archive_add_symbols(object, request, table) : NULL;
+	TRY(read_elf(object, debug, request, table));
+	if (wants_best && may_be_only_tables(&object->elf, table))
+		return prefer_embedded(object, request, table);
+	return NULL;
 }
 
 struct error *object_read_symbols(struct object *object, struct object *debug,
@@ -100,8 +133,9 @@ void object_trim_symbols(const struct object *object, struct symtab *table)
 
 struct error *object_symbols(struct object *object, struct object *debug, struct symtab *table)
 {
-	struct error *err =
-		object_read_symbols(object, debug, &(struct symbol_request){ .with_plt = true }, table);
+	const struct symbol_request request = { .with_plt = true, .accepts_any_base = true,
+						.locates_code = true };
+	struct error *err = object_read_symbols(object, debug, &request, table);
 	object_trim_symbols(object, table);
 	return err;
 }

@@ -1,0 +1,12 @@
+// Boot containers whose header says where the kernel is. In others, it has to be searched for.
+#pragma once
+
+#include "base/error.h"
+#include "elf/file.h"
+
+// What the container holds, which may be compressed or another container. Left alone if `image` is
+// no such container.
+struct error *boot_payload(struct span image, struct span *payload);
+
+// The part of an ELF file that may hold a compressed kernel; empty for any usual program.
+struct span boot_elf_payload(const struct elf_file *file);
