@@ -1,0 +1,88 @@
+#include "annotate/annotate.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "annotate/file.h"
+#include "annotate/rows.h"
+#include "annotate/text.h"
+#include "base/file.h"
+
+// UTF-16 and captures have zero bytes too, but the table reader explains those better.
+static bool is_binary(struct span start)
+{
+	enum { LOOKED_AT = 4096 };
+	if (span_starts(start, "\xff\xfe") || span_starts(start, "\xfe\xff") ||
+	    span_starts(start, "PERFILE2"))
+		return false;
+	return span_starts(start, "!<arch>\n") || span_find(span_head(start, LOOKED_AT), '\0');
+}
+
+static bool is_regular_file(const char *path)
+{
+	struct stat status;
+	return path && strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
+	       S_ISREG(status.st_mode);
+}
+
+// A pipe cannot be read from its start again, so what comes through it is copied to memory.
+static struct error *annotate_piped_file(struct line_source *source,
+					 const struct annotate_options *options)
+{
+	AUTO_CLOSE int copy = memfd_create("input", MFD_CLOEXEC);
+	if (copy < 0)
+		return error_errno("memfd_create");
+	CLEANUP(line_block_deinit) struct line_block block = { 0 };
+	do {
+		TRY(line_source_next(source, &block));
+		block.bytes.size -= block.bytes.size && block.newline_added;
+		TRY(file_write(copy, buffer_span(&block.bytes), "a copy of the input"));
+	} while (block.bytes.size);
+	if (lseek(copy, 0, SEEK_SET) < 0 || dup2(copy, STDIN_FILENO) < 0)
+		return error_errno("a copy of the input");
+	return annotate_files((const char *const[]){ "-", NULL }, options);
+}
+
+// A terminal and /dev/null bring no rows.
+static bool is_stdin_idle(void)
+{
+	struct stat status;
+	return fstat(STDIN_FILENO, &status) != 0 || S_ISCHR(status.st_mode);
+}
+
+static struct error *annotate_input(const char *const *paths, const struct table_options *table,
+				    const struct annotate_options *options)
+{
+	const char *const object[] = { options->object, NULL };
+	if (options->object && !paths[0] && is_stdin_idle())
+		return annotate_files(object, options);
+
+	AUTO(line_source) *source = NULL;
+	const struct line_block *first;
+	TRY(line_source_create(paths, &source));
+	TRY(line_source_peek(source, &first));
+	const struct span start = buffer_span(&first->bytes);
+	if (options->object && !start.size && options->symbols->count)
+		return annotate_files(object, options);
+	if (!options->object && is_binary(start))
+		return is_regular_file(paths[0]) ? annotate_files(paths, options) :
+						   annotate_piped_file(source, options);
+	if (!table->no_header && is_objdump_text(start))
+		return annotate_text(source, options);
+
+	AUTO(table_reader) *reader = NULL;
+	TRY(table_reader_create(source, table, &reader));
+	return annotate_rows(reader, table->list_column, options);
+}
+
+struct error *annotate(const char *const *paths, const struct table_options *table,
+		       const struct annotate_options *options)
+{
+	TRY(annotate_input(paths, table, options));
+	for (uint32_t i = 0; i < options->symbols->count; i++)
+		if (!*(bool *)dict_value(options->symbols, i))
+			return error_create("the input has no function '%.*s'",
+					    SPAN_SHOWN(options->symbols->keys[i]));
+	return NULL;
+}

@@ -1,0 +1,135 @@
+#include "annotate/relocations.h"
+
+#include "elf/relocations.h"
+#include "symbols/names.h"
+
+// Several may change one place, so they are read by position.
+static bool read_entry(const struct elf_relocations *all, size_t index,
+		       struct elf_relocation *entry)
+{
+	const struct elf_relocations one = { .file = all->file,
+					     .items = &all->items[index],
+					     .count = 1 };
+	return elf_relocation_at(&one, one.items->key, entry);
+}
+
+static void describe(const struct program *program, const struct elf_relocation *entry,
+		     struct relocation *relocation)
+{
+	const GElf_Sym *symbol = &entry->symbol;
+	const uint32_t type = GELF_ST_TYPE(symbol->st_info);
+	const bool is_defined =
+		symbol->st_shndx < MIN(program->elf.section_count, (size_t)SHN_LORESERVE);
+	const struct elf_section *section =
+		&program->elf.sections[is_defined ? symbol->st_shndx : 0];
+	relocation->section = section->name;
+	relocation->is_code = section->header.sh_flags & SHF_EXECINSTR;
+	relocation->name =
+		type == STT_SECTION ? section->name : name_without_version(entry->symbol_name);
+	relocation->is_anonymous =
+		section->name.size && (type == STT_SECTION || name_is_label(relocation->name));
+	relocation->value =
+		symbol->st_value & ~(type == STT_FUNC ? program->arch->code_mode_bits : 0);
+	relocation->addend = entry->addend;
+	relocation->has_addend = entry->has_addend;
+}
+
+static struct error *read_section(const struct program *program, size_t number,
+				  struct region *region)
+{
+	CLEANUP(elf_relocations_deinit) struct elf_relocations all = { 0 };
+	TRY(elf_relocations_init(&all, &program->elf, &program->elf.sections[number], 0,
+				 UINT64_MAX));
+	TRY(ALLOCATE(region->relocations, all.count));
+	for (size_t i = 0; i < all.count; i++) {
+		struct elf_relocation entry;
+		const bool is_read = read_entry(&all, i, &entry);
+		// Those without a symbol are hints to the linker.
+		if (is_read && !entry.has_symbol)
+			continue;
+		struct relocation *relocation = &region->relocations[region->relocation_count++];
+		relocation->address = all.items[i].key;
+		if (is_read)
+			describe(program, &entry, relocation);
+	}
+	return NULL;
+}
+
+static struct error *read_slots(struct program *program)
+{
+	const struct elf_section *got = elf_section_named(&program->elf, SPAN(".got"));
+	const struct elf_section *plt_got = elf_section_named(&program->elf, SPAN(".got.plt"));
+	if (!got && !plt_got)
+		return NULL;
+	const GElf_Shdr *first = &(got ? got : plt_got)->header,
+			*second = &(plt_got ? plt_got : got)->header;
+	CLEANUP(elf_relocations_deinit) struct elf_relocations all = { 0 };
+	TRY(elf_relocations_init(
+		&all, &program->elf, NULL, MIN(first->sh_addr, second->sh_addr),
+		MAX(first->sh_addr + first->sh_size, second->sh_addr + second->sh_size) - 1));
+	for (size_t i = 0; i < all.count; i++) {
+		struct elf_relocation entry;
+		if (!read_entry(&all, i, &entry) || !entry.symbol_name.size)
+			continue;
+		struct symbol slot = { .name = entry.symbol_name.data,
+				       .name_size = (uint32_t)entry.symbol_name.size };
+		TRY(symbol_append(&slot, SPAN("@"), SPAN("got"), &program->table.strings));
+		uint32_t number;
+		TRY(dict_add(&program->slots, SPAN_OF_VALUE(all.items[i].key), &number, NULL));
+		*(struct span *)dict_value(&program->slots, number) = symbol_name(&slot);
+	}
+	return NULL;
+}
+
+struct error *relocations_init(struct program *program)
+{
+	program->slots = DICT_OF(struct span);
+	if (!program->table.is_relative)
+		return program->table.is_kernel ? NULL : read_slots(program);
+	for (size_t i = 0; i < program->elf.section_count; i++)
+		if (program->region_of_section[i])
+			TRY(read_section(program, i, program->region_of_section[i]));
+	return NULL;
+}
+
+const struct relocation *relocations_from(const struct region *region, uint64_t address)
+{
+	const struct relocation *first = region->relocations;
+	for (size_t count = region->relocation_count; count;) {
+		const size_t half = count / 2;
+		const bool is_before = first[half].address < address;
+		first += is_before ? half + 1 : 0;
+		count = is_before ? count - half - 1 : half;
+	}
+	return first;
+}
+
+// The decoded address is where the displacement counts from, plus whatever the field holds.
+static uint64_t offset_from_symbol(const struct arch *arch, const struct relocation *relocation,
+				   const struct decoded *decoded, uint64_t address)
+{
+	if (!decoded->has_address)
+		return relocation->addend;
+	if (relocation->has_addend)
+		return relocation->addend + address + (arch->counts_from_end ? decoded->size : 0) -
+		       relocation->address;
+	if (decoded->instruction.flags & TRAIT_ABSOLUTE)
+		return decoded->address;
+	return (uint64_t)sign_extend(decoded->address - relocation->address, 32);
+}
+
+struct place relocation_place(const struct program *program, const struct relocation *relocation,
+			      const struct decoded *decoded, uint64_t address)
+{
+	const uint64_t offset = offset_from_symbol(program->arch, relocation, decoded, address);
+	const bool is_exact = relocation->has_addend || decoded->has_address;
+	struct place place = { .address = relocation->value + offset,
+			       .has_address = relocation->is_code && is_exact };
+	if (relocation->is_anonymous && is_exact)
+		program_name(program, relocation->section, &place);
+	if (!place.name.size) {
+		place.name = relocation->name;
+		place.offset = (int64_t)offset;
+	}
+	return place;
+}

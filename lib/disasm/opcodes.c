@@ -1,0 +1,175 @@
+#include "disasm/opcodes.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+
+// bfd.h insists on this.
+#define PACKAGE "sympipe"
+#include <dis-asm.h>
+
+#include "base/number.h"
+
+struct opcodes {
+	struct disassemble_info info;
+	disassembler_ftype print_instruction;
+	struct arch_decoder selection;
+	struct span code;
+	uint64_t code_address;
+	size_t first_read, end_read;
+	struct opcodes_text result;
+	char text[256];
+};
+
+// Guards set-up, and the targets that keep their state in static variables.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+// Returns the size of what fitted.
+static size_t put(struct opcodes *opcodes, const char *text, size_t limit)
+{
+	char *place = opcodes->text + opcodes->result.text.size;
+	limit = MIN(limit, sizeof(opcodes->text) - opcodes->result.text.size);
+	size_t size = 0;
+	for (; size < limit && text[size]; size++)
+		place[size] = (char)(text[size] < ' ' || text[size] == '\\' ? ' ' : text[size]);
+	opcodes->result.text.size += size;
+	return size;
+}
+
+// Most pieces are a constant or one string, for which vsnprintf would cost more than decoding.
+static int put_formatted(struct opcodes *opcodes, const char *format, va_list arguments)
+{
+	if (format[0] == '%' && format[1] == 's' && !format[2])
+		return (int)put(opcodes, va_arg(arguments, const char *), SIZE_MAX);
+	if (strcmp(format, "%.*s") == 0) {
+		const size_t limit = (size_t)va_arg(arguments, int);
+		return (int)put(opcodes, va_arg(arguments, const char *), limit);
+	}
+	if (!strchr(format, '%'))
+		return (int)put(opcodes, format, SIZE_MAX);
+	char piece[sizeof(opcodes->text)];
+	vsnprintf(piece, sizeof(piece), format, arguments);
+	return (int)put(opcodes, piece, SIZE_MAX);
+}
+
+static int print_plain(void *opcodes, const char *format, ...)
+{
+	va_list arguments;
+	va_start(arguments, format);
+	const int size = put_formatted(opcodes, format, arguments);
+	va_end(arguments);
+	return size;
+}
+
+static int print_styled(void *opcodes, enum disassembler_style style, const char *format, ...)
+{
+	(void)style;
+	va_list arguments;
+	va_start(arguments, format);
+	const int size = put_formatted(opcodes, format, arguments);
+	va_end(arguments);
+	return size;
+}
+
+static void print_address(bfd_vma address, struct disassemble_info *info)
+{
+	struct opcodes *opcodes = info->stream;
+	char digits[HEX_DIGITS];
+	format_hex(digits, address);
+	const size_t zeros = (size_t)__builtin_clzll(address | 1) / 4;
+	const char *start = span_end(opcodes->result.text);
+	put(opcodes, "0x", 2);
+	put(opcodes, digits + zeros, HEX_DIGITS - zeros);
+	opcodes->result.printed_address = span_between(start, span_end(opcodes->result.text));
+	opcodes->result.address = address;
+}
+
+static int read_memory(bfd_vma address, bfd_byte *place, unsigned int size,
+		       struct disassemble_info *info)
+{
+	struct opcodes *opcodes = info->stream;
+	const uint64_t offset = address - opcodes->code_address;
+	if (offset > opcodes->code.size || size > opcodes->code.size - offset) {
+		opcodes->end_read = SIZE_MAX;
+		return -1;
+	}
+	memcpy(place, opcodes->code.data + offset, size);
+	opcodes->first_read = MIN(opcodes->first_read, (size_t)offset);
+	opcodes->end_read = MAX(opcodes->end_read, (size_t)offset + size);
+	return 0;
+}
+
+static void ignore_memory_error(int status, bfd_vma address, struct disassemble_info *info)
+{
+	(void)status, (void)address, (void)info;
+}
+
+// A target that looks back for what shapes an instruction stops at a symbol.
+static asymbol *symbol_at(bfd_vma address, struct disassemble_info *info)
+{
+	static asymbol start_of_code = { .name = "" };
+	return address == ((struct opcodes *)info->stream)->code_address ? &start_of_code : NULL;
+}
+
+static void select_target(struct opcodes *opcodes)
+{
+	const bfd_arch_info_type *machine = bfd_scan_arch(opcodes->selection.machine);
+	if (!machine)
+		return;
+	struct disassemble_info *info = &opcodes->info;
+	const bool is_big = opcodes->selection.code_order == ORDER_BIG;
+	info->arch = machine->arch;
+	info->mach = machine->mach;
+	info->endian = info->endian_code = is_big ? BFD_ENDIAN_BIG : BFD_ENDIAN_LITTLE;
+	info->disassembler_options = opcodes->selection.options;
+	disassemble_init_for_target(info);
+	opcodes->print_instruction = disassembler(info->arch, is_big, info->mach, NULL);
+}
+
+struct error *opcodes_create(const struct arch_decoder *selection, struct opcodes **opcodes)
+{
+	AUTO(opcodes) *created = NULL;
+	TRY(ALLOCATE(created, 1));
+	created->selection = *selection;
+	init_disassemble_info(&created->info, created, print_plain, print_styled);
+	created->info.read_memory_func = read_memory;
+	created->info.memory_error_func = ignore_memory_error;
+	created->info.print_address_func = print_address;
+	created->info.symbol_at_address_func = symbol_at;
+
+	pthread_mutex_lock(&lock);
+	select_target(created);
+	pthread_mutex_unlock(&lock);
+	if (!created->print_instruction)
+		return error_create("this libopcodes was built without %s", selection->machine);
+	*opcodes = TAKE(created);
+	return NULL;
+}
+
+void opcodes_destroy(struct opcodes *opcodes)
+{
+	disassemble_free_target(&opcodes->info);
+	free(opcodes);
+}
+
+struct opcodes_text opcodes_decode(struct opcodes *opcodes, struct span code, uint64_t address,
+				   size_t offset)
+{
+	struct opcodes_text *result = &opcodes->result;
+	*result = (struct opcodes_text){ .text.data = opcodes->text };
+	opcodes->code = code;
+	opcodes->code_address = address;
+	opcodes->first_read = opcodes->end_read = offset;
+	// Some targets consume the options, and keep their effect for all callers alike.
+	opcodes->info.disassembler_options = opcodes->selection.options;
+
+	if (!opcodes->selection.is_reentrant)
+		pthread_mutex_lock(&lock);
+	const int size = opcodes->print_instruction(address + offset, &opcodes->info);
+	if (!opcodes->selection.is_reentrant)
+		pthread_mutex_unlock(&lock);
+
+	result->size = size > 0 && (size_t)size <= code.size - offset ? (size_t)size : 0;
+	result->is_self_contained =
+		opcodes->first_read == offset && opcodes->end_read <= offset + result->size;
+	return *result;
+}
