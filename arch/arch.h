@@ -20,6 +20,12 @@ struct arch_registers {
 	uint8_t link, perf_link;
 	// Bits of a return address that are not part of the address.
 	uint64_t return_address_tags;
+	// The stack pointer is this far below the canonical frame address.
+	uint8_t frame_bias;
+	// Where the signal trampoline has no usable call frame information: its code, and where
+	// above the stack pointer the kernel saved the registers, as words in perf's order.
+	struct span signal_code;
+	uint16_t signal_registers_at;
 };
 
 // What the kernel's frame-pointer walk gets wrong about the caller of a user-space leaf.
@@ -77,6 +83,7 @@ struct arch {
 	const char *mapping_letters;
 	// Low bits of a function's value that select an instruction set.
 	uint64_t code_mode_bits;
+	char other_mode_letter; // the mapping letter of that set
 	// Where a function's symbol may name a descriptor, whose first word is the code's address.
 	const char *descriptor_section;
 	// If a stub starts at `code`, its size in bytes and the slot it jumps through; otherwise 0.

@@ -152,6 +152,7 @@ const struct arch arch_arm = {
 	.elf_machines = { EM_ARM },
 	.mapping_letters = "atd",
 	.code_mode_bits = 1,
+	.other_mode_letter = 't',
 	.plt_stub = plt_stub,
 	.boot_magic = { 0x24, { "\x18\x28\x6f\x01", 4 } },
 	.idle_symbols = (const char *const[]){ "arm_cpuidle_simple_enter", "cpu_v6_do_idle",

@@ -12,6 +12,8 @@ static const struct arch_registers registers = {
 	.link = 30,
 	.perf_link = 30,
 	.return_address_tags = 0xffff000000000000,
+	.signal_code = { "\x68\x11\x80\xd2\x01\x00\x00\xd4", 8 }, // mov x8, #139; svc #0
+	.signal_registers_at = 312,
 };
 
 static size_t plt_stub(const struct arch_plt_code *code, uint64_t *slot)

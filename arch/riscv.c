@@ -4,13 +4,15 @@
 #include "rules.h"
 
 // perf puts the pc where the zero register would be.
-static const struct arch_registers registers = {
-	.count = 32,
-	.perf_pc = 0,
-	.stack_pointer = 2,
-	.has_link = true,
-	.link = 1,
-	.perf_link = 1,
+#define REGISTERS \
+	.count = 32, .perf_pc = 0, .stack_pointer = 2, .has_link = true, .link = 1, .perf_link = 1
+
+static const struct arch_registers registers32 = { REGISTERS };
+
+static const struct arch_registers registers64 = {
+	REGISTERS,
+	.signal_code = { "\x93\x08\xb0\x08\x73\x00\x00\x00", 8 }, // li a7, 139; ecall
+	.signal_registers_at = 304,
 };
 
 // auipc t3; ld or lw t3, low(t3); jalr t1, t3; nop
@@ -108,8 +110,8 @@ const struct arch arch_riscv = {
 	.boot_magic = { 0x38, { "RSC\x05", 4 } },
 	.relative_relocation = R_RISCV_RELATIVE,
 	.idle_symbols = (const char *const[]){ "cpu_do_idle", NULL },
-	.registers32 = &registers,
-	.registers64 = &registers,
+	.registers32 = &registers32,
+	.registers64 = &registers64,
 	.comment_chars = "#",
 	.rules = rules,
 	.trace = trace,

@@ -11,6 +11,7 @@ static const struct arch_registers registers = {
 	.has_link = true,
 	.link = 14,
 	.perf_link = 14,
+	.frame_bias = 160,
 };
 
 // larl %r1,slot; lg %r1,0(%r1); br %r1; then the lazy binding code.
