@@ -52,5 +52,5 @@ const struct arch arch_arc = {
 	.comment_chars = ";",
 	.rules = rules,
 	.prints_displacements = true,
-	.file_formats = (const char *const[]){ "*arc", "*arc64", "*-arc*", NULL },
+	.file_formats = (const char *const[]){ "*-littlearc*", "*-bigarc*", "*-arc*", NULL },
 };
