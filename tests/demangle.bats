@@ -27,10 +27,8 @@ doubling_name() {
 	echo "$name"
 }
 
-# endless_names COUNT: Rust names whose binder libiberty counts through without printing anything.
-endless_names() {
-	seq -f '_RNvC1a4f%03gINvC1a1fFGzzzzzzzz_EuE' "$1"
-}
+# libiberty counts through this name's binder without printing anything.
+ENDLESS_NAME=_RNvC1a1fINvC1a1fFGzzzzzzzz_EuE
 
 # vectors FILE OPTION [PATTERN REASON]...: every row passes, unless its line matches a pattern.
 # A pattern that excuses nothing is a failure too.
@@ -148,7 +146,7 @@ RUSTC_CONVENTIONS=(
 }
 
 @test "--text replaces names of all languages and no other byte" {
-	local form='\xef\xbb\xbf#1 %s+0x1f\r\n\r\n\0<%s@plt>\xff $%s, (%s)\t%s.\n x_Z1fv %s camlA.$0a'
+	local form='\xef\xbb\xbf#1 %s+0x1f\r\n\r\n\0<\e[01;32m%s\e[0m@plt>\xff $%s, (%s)\t%s.\n x_Z1fv %s camlA.$0a'
 	# shellcheck disable=SC2059
 	printf "$form" _Z1fi _RNvC1a1f _D1a1fFZv 'camlA.$2b_1' 'La/B;f([I)V' _Z1gv >in
 	# shellcheck disable=SC2059
@@ -178,13 +176,14 @@ RUSTC_CONVENTIONS=(
 @test "a name past a cap is copied with a warning, and its neighbours are not harmed" {
 	{
 		doubling_name
-		endless_names 1
+		echo "$ENDLESS_NAME"
+		echo "_D1aFiHQcQe$(repeat HQgQi 40)Zv" # doubles too
 		echo "_Z70000$(repeat x 70000)v"
 		echo "_D1a$(repeat P 200000)i"
 	} >hostile
 	sed 'a _Z1fv' hostile | timeout 20 sym-demangle 2>warnings | columns demangled >got
 	sed 'a f()' hostile | cmp - got
-	assert_equal "$(grep -c 'left mangled' warnings)" 4
+	assert_equal "$(grep -c 'left mangled' warnings)" 5
 }
 
 @test "deep nesting gives one result whatever the stack's limit" {
@@ -195,7 +194,7 @@ RUSTC_CONVENTIONS=(
 }
 
 @test "one costly name may repeat, but very many end the run" {
-	yes "$(endless_names 1)" | head -n 5000 >same || true
+	yes "$ENDLESS_NAME" | head -n 5000 >same || true
 	timeout 20 sym-demangle --text same 2>warnings | cmp - same
 	assert_equal "$(wc -l <warnings)" 1
 
@@ -209,13 +208,14 @@ RUSTC_CONVENTIONS=(
 
 # bats test_tags=threads
 @test "threads change neither output nor warnings" {
-	{ seq -f '_ZN4pool7f%06gEi' 30000 && endless_names 2; } >once
+	# No endless name here: ThreadSanitizer holds back the signal that would end it.
+	{ seq -f '_ZN4pool7f%06gEi' 30000 && seq -f "_Z%g$(repeat x 66000)" 2; } >once
 	cat once once >in
-	SYMPIPE_THREADS=1 sym-demangle in >one 2>one.warnings
-	SYMPIPE_THREADS=4 sym-demangle in >four 2>four.warnings
+	SYMPIPE_THREADS=1 timeout 60 sym-demangle in >one 2>one.warnings
+	SYMPIPE_THREADS=4 timeout 60 sym-demangle in >four 2>four.warnings
 	cmp one four
 	cmp one.warnings four.warnings
-	SYMPIPE_THREADS=4 sym-demangle --text in 2>/dev/null | cmp - <(columns demangled <one)
+	SYMPIPE_THREADS=4 timeout 60 sym-demangle --text in 2>/dev/null | cmp - <(columns demangled <one)
 	assert_equal "$(sed -n 30001p one)" "$(table '_ZN4pool7f030000Ei|pool::f030000(int)|c++')"
 }
 

@@ -32,6 +32,15 @@ static const char *word_end(const char *place)
 	}
 }
 
+// A terminal's colour code, such as ESC [ 1 ; 32 m, runs into the word that it colours.
+static const char *after_colour_code(struct span text, const char *start)
+{
+	if (start == text.data || (start[-1] != '[' && start[-1] != ';'))
+		return start;
+	const char *end = start + count_leading(span_between(start, span_end(text)), is_digit);
+	return *end == 'm' || *end == 'K' ? end + 1 : start;
+}
+
 // The name in the word at `start`, or that starts with it.
 static struct span name_at(struct span text, const char *start)
 {
@@ -40,7 +49,7 @@ static struct span name_at(struct span text, const char *start)
 		if (size)
 			return (struct span){ start, size };
 	}
-	struct span word = span_between(start, word_end(start));
+	struct span word = span_between(after_colour_code(text, start), word_end(start));
 	span_eat(&word, "$"); // an immediate operand in assembly
 	while (span_eat_suffix(&word, ".")) // the end of a sentence
 		;
