@@ -4,62 +4,7 @@
 
 #include "elf/identity.h"
 
-enum {
-	PAGE = 4096,
-	// How far into the image its first symbol can be.
-	HEAD_LIMIT = 4 << 20,
-	RELA_SIZE = sizeof(Elf64_Rela),
-	POINTER_SAMPLES = 2048,
-};
-
-static bool is_relative_relocation(const struct arch *arch, uint64_t info)
-{
-	if (arch)
-		return info == arch->relative_relocation;
-	for (const struct arch *const *known = arch_registry; *known; known++)
-		if (info == (*known)->relative_relocation)
-			return true;
-	return false;
-}
-
-// Records are in order of place. Nothing else in the kallsyms tables is relocated, whereas a record
-// that fits by chance has neighbours close by.
-static bool has_neighbour_in_tables(const struct kallsyms_tables *tables, size_t record,
-				    uint64_t load_address)
-{
-	const size_t neighbours[] = { record - RELA_SIZE, record + RELA_SIZE };
-	for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
-		if (neighbours[i] > tables->image.size - RELA_SIZE)
-			continue;
-		const uint64_t place = load_u64(tables->image.data + neighbours[i], tables->format.order);
-		if (place - load_address - tables->start < tables->end - tables->start)
-			return true;
-	}
-	return false;
-}
-
-bool flat_base_from_relocation(const struct kallsyms_tables *tables, const struct arch *arch,
-			       uint64_t *base, uint64_t *load_address)
-{
-	const struct span image = tables->image;
-	const enum byte_order order = tables->format.order;
-	const size_t slot = tables->offsets[KALLSYMS_RELATIVE_BASE];
-	size_t matches = 0;
-	for (size_t record = slot % 8; record + RELA_SIZE <= image.size; record += 8) {
-		const uint64_t start = load_u64(image.data + record, order) - slot;
-		if (start % PAGE)
-			continue;
-		const uint64_t info = load_u64(image.data + record + 8, order);
-		const uint64_t addend = load_u64(image.data + record + 16, order);
-		if (!info || addend - start > HEAD_LIMIT || !is_relative_relocation(arch, info) ||
-		    has_neighbour_in_tables(tables, record, start))
-			continue;
-		matches++;
-		*base = addend;
-		*load_address = start;
-	}
-	return matches == 1;
-}
+enum { POINTER_SAMPLES = 2048 };
 
 static bool starts_string(struct span image, uint64_t offset)
 {
@@ -102,7 +47,7 @@ bool flat_load_address_from_pointers(const struct kallsyms_tables *tables,
 	uint64_t pointers[POINTER_SAMPLES];
 	const size_t count = sample_pointers(tables, code_end->address, pointers);
 	size_t best = 0, second = 0;
-	for (uint64_t head = code->address % PAGE; head <= HEAD_LIMIT; head += PAGE) {
+	for (uint64_t head = code->address % KERNEL_PAGE; head <= KERNEL_HEAD_LIMIT; head += KERNEL_PAGE) {
 		size_t hits = 0;
 		for (size_t i = 0; i < count; i++)
 			hits += starts_string(tables->image, pointers[i] - (code->address - head));
@@ -127,7 +72,7 @@ struct span flat_build_id(const struct kallsyms_tables *tables)
 		const struct span note = span_skip(tables->image, before.size - NOTE_HEADER);
 		const struct span id = notes_build_id(span_head(note, NOTE_LIMIT), 4, tables->format.order);
 		if (id.data == rest.data &&
-		    !span_search(span_skip(before, before.size - MIN(before.size, (size_t)PAGE)), SPAN(ELFMAG)))
+		    !span_search(span_skip(before, before.size - MIN(before.size, (size_t)KERNEL_PAGE)), SPAN(ELFMAG)))
 			return id;
 	}
 	return SPAN("");

@@ -3,6 +3,13 @@
 
 #include "kernel/tokens.h"
 
+enum {
+	// A kernel is loaded at a multiple of this.
+	KERNEL_PAGE = 4096,
+	// How far into its image the first symbol can be.
+	KERNEL_HEAD_LIMIT = 4 << 20,
+};
+
 // An all-zero one stands for no tables.
 struct kallsyms_tables {
 	struct span image;

@@ -2,6 +2,7 @@
 #include "elf/relocations.h"
 #include "kernel/decode.h"
 #include "kernel/flat.h"
+#include "kernel/relocated.h"
 #include "kernel/search.h"
 #include "object/internal.h"
 
@@ -24,7 +25,7 @@ static struct error *find_flat_base(struct object *object, const struct symbol_r
 	*base = kallsyms_relative_base(&flat->tables);
 	if (!is_self_relative && !lacks_relative_base(&flat->tables))
 		return NULL;
-	flat->is_located = is_self_relative || flat_base_from_relocation(&flat->tables, object->target.arch,
+	flat->is_located = is_self_relative || kallsyms_relocated_base(&flat->tables, object->target.arch,
 									 base, &flat->load_address);
 	if (flat->is_located && !is_self_relative)
 		return NULL;
@@ -88,7 +89,7 @@ static struct error *read_elf_part(const struct elf_file *file, const struct elf
 		const uint64_t slot = address + tables.offsets[KALLSYMS_RELATIVE_BASE];
 		TRY(elf_relocations_init(&relocations, file, NULL, slot, slot));
 		if (!elf_relocation_at(&relocations, slot, &relocation) && address > UINT32_MAX &&
-		    !flat_base_from_relocation(&tables, file->target.arch, &relocation.addend, &(uint64_t){ 0 }))
+		    !kallsyms_relocated_base(&tables, file->target.arch, &relocation.addend, &(uint64_t){ 0 }))
 			return error_create("neither its tables nor its relocations hold a base address; "
 					    "use the kernel's System.map");
 	}
