@@ -74,6 +74,7 @@ static void check_caps(int signal_number)
 {
 	(void)signal_number;
 	struct rusage usage = { 0 };
+	// NOLINTNEXTLINE(bugprone-signal-handler): on Linux it is a bare system call
 	getrusage(RUSAGE_SELF, &usage);
 	if (child.ticks++ == 0)
 		child.kilobytes_at_first_tick = usage.ru_maxrss;

@@ -1,10 +1,10 @@
 #include "source/file.h"
 
 #include <dwarf.h>
-#include <elfutils/libdwelf.h>
 
 #include "source/relocate.h"
 #include "source/sections.h"
+#include "source/shared.h"
 
 // Stands for the address of a name that several sections have.
 #define AMBIGUOUS UINT64_MAX
@@ -67,22 +67,6 @@ static struct error *note_sections(struct debug_file *file, Elf *elf)
 	return range_map_finish(&file->code);
 }
 
-static struct error *open_shared(struct debug_file *file, Dwarf *main,
-				 const struct source_options *options)
-{
-	const char *path;
-	const void *id;
-	const ssize_t id_size = dwelf_dwarf_gnu_debugaltlink(main, &path, &id);
-	if (id_size <= 0 || !options->open_shared)
-		return NULL;
-	const struct span build_id = { id, (size_t)id_size };
-	AUTO(object) *shared = NULL;
-	TRY(options->open_shared(options->context, span_of(path), build_id, &shared));
-	if (shared && object_elf(shared) && span_equal(object_build_id(shared), build_id))
-		file->shared = TAKE(shared);
-	return NULL;
-}
-
 // All are made here, since making one changes the Elf.
 static struct error *make_readers(struct debug_file *file, Elf *elf,
 				  const struct source_options *options)
@@ -94,7 +78,7 @@ static struct error *make_readers(struct debug_file *file, Elf *elf,
 		if (!reader->main)
 			return error_first(note_sections(file, elf), libdw_error());
 		if (reader == file->readers)
-			TRY(open_shared(file, reader->main, options));
+			TRY(find_shared_file(reader->main, options, &file->shared));
 		if (file->shared)
 			reader->shared =
 				dwarf_begin_elf(object_elf(file->shared), DWARF_C_READ, NULL);

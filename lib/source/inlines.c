@@ -9,6 +9,10 @@ enum {
 	ORIGIN_LIMIT = 8,
 };
 
+// In place of a caller, within a function that is abstract or was discarded. The calls in a
+// discarded one count their addresses from 0, and can reach into real code.
+#define NO_CODE (RANGE_ABSENT - 1)
+
 struct walk {
 	struct inline_table *table;
 	const struct debug_file *file;
@@ -76,16 +80,25 @@ static struct error *add_call(struct walk *walk, Dwarf_Die *die, uint32_t *call)
 static struct error *visit_children(struct walk *walk, Dwarf_Die *parent, uint32_t call,
 				    uint32_t depth);
 
+static struct error *visit_function(struct walk *walk, Dwarf_Die *die, uint32_t depth)
+{
+	struct range_map *map = &walk->table->innermost_at;
+	const size_t count_before = map->added_count;
+	TRY(debug_file_add_ranges(walk->file, die, RANGE_ABSENT, map, &walk->ranges_read));
+	return visit_children(walk, die, map->added_count > count_before ? RANGE_ABSENT : NO_CODE,
+			      depth);
+}
+
 static struct error *visit(struct walk *walk, Dwarf_Die *die, uint32_t call, uint32_t depth)
 {
 	switch (dwarf_tag(die)) {
 	case DW_TAG_inlined_subroutine:
+		if (call == NO_CODE)
+			return NULL;
 		TRY(add_call(walk, die, &call));
 		return visit_children(walk, die, call, depth);
 	case DW_TAG_subprogram:
-		TRY(debug_file_add_ranges(walk->file, die, RANGE_ABSENT, &walk->table->innermost_at,
-					  &walk->ranges_read));
-		return visit_children(walk, die, RANGE_ABSENT, depth);
+		return visit_function(walk, die, depth);
 	case DW_TAG_structure_type:
 	case DW_TAG_class_type:
 	case DW_TAG_union_type:
@@ -135,6 +148,6 @@ struct error *inline_table_init(struct inline_table *table, const struct debug_f
 		.reader = reader,
 		.types_hold_code = !is_c((int)number_or(unit, DW_AT_language, 0)),
 	};
-	TRY(visit_children(&walk, unit, RANGE_ABSENT, 0));
+	TRY(visit_children(&walk, unit, NO_CODE, 0));
 	return range_map_finish(&table->innermost_at);
 }

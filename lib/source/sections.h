@@ -1,4 +1,5 @@
-// Walking an ELF file's sections, with an eye to those that hold DWARF.
+// Walks an ELF file's sections as they are now. Unpacking and relocating DWARF change their
+// headers, so the copies in a struct elf_file will not do.
 #pragma once
 
 #include <gelf.h>

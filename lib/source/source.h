@@ -1,7 +1,7 @@
 // From an address to its source line and the functions inlined there, by DWARF 2 to 5.
 #pragma once
 
-#include "object/object.h"
+#include "object/debug_file.h"
 
 struct source_frame {
 	// The inlined function's linkage name, else its name. Empty in the first frame, which is
@@ -20,15 +20,16 @@ struct source_frames {
 
 void source_frames_deinit(struct source_frames *frames);
 
-// Opens the file in which dwz put what several debug files share, or leaves `shared` NULL. Both
-// hints come from the debug file and are untrusted; the caller of this function checks the id.
-typedef struct error *source_open_fn(void *context, struct span path, struct span build_id,
-				     struct object **shared);
-
 struct source_options {
 	bool inlines; // otherwise there is one frame, with the address's own line
-	// Optional, and the only way in which a file is opened. Called during creation alone.
-	source_open_fn *open_shared;
+
+	// To find the file in which dwz put what several debug files share, as for
+	// object_find_debug_file(). Nothing else is opened, and nothing after creation. A path
+	// comes from the debug file and is untrusted; what `open` returns counts only if its build
+	// id fits.
+	const char *path; // of the debug file
+	const char *root;
+	object_opener *open;
 	void *context;
 };
 
