@@ -122,11 +122,12 @@ void object_trim_symbols(const struct object *object, struct symtab *table)
 		return;
 	size_t kept = 0;
 	for (size_t i = 0; i < table->count; i++) {
-		struct symbol symbol = table->symbols[i];
-		symbol.name_size = (uint32_t)name_without_version(symbol_name(&symbol)).size;
+		const struct symbol *symbol = &table->symbols[i];
 		// In text, they are what shows that the table was made from an ELF file.
-		if (!(symbol.flags & SYMBOL_UNDEFINED) || object->kind == OBJECT_TEXT)
-			table->symbols[kept++] = symbol;
+		if (symbol->flags & SYMBOL_UNDEFINED && object->kind != OBJECT_TEXT)
+			continue;
+		table->symbols[kept] = *symbol;
+		table->symbols[kept++].name_size = (uint32_t)name_without_version(symbol_name(symbol)).size;
 	}
 	table->count = kept;
 }

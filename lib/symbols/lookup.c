@@ -7,6 +7,7 @@
 
 enum {
 	PAGE = 4096,
+	FETCH_AHEAD = 16,
 	// No function of a module is this long: the module's next symbol lies in another block.
 	MODULE_GAP = 1 << 20,
 };
@@ -70,7 +71,7 @@ static uint64_t inferred_end(const struct symtab *table, const struct symbol *sy
 		return MIN(limit, bounds.start + bounds.size);
 	// Its section ends who knows where, and stubs without symbols may follow.
 	if (table->is_user && symbol->section && (!next || next->section != symbol->section))
-		return symbol->address + 1;
+		return symbol->address + (symbol->address < limit);
 	if (next && next->module == symbol->module &&
 	    (!symbol->module || limit - symbol->address < MODULE_GAP))
 		return limit;
@@ -78,18 +79,21 @@ static uint64_t inferred_end(const struct symtab *table, const struct symbol *sy
 	return page_end > symbol->address ? MIN(limit, page_end) : limit;
 }
 
-static struct error *add_symbol(struct symbol_lookup *lookup, const struct symbol *symbol,
-				uint64_t end, size_t priority)
+static uint32_t number_of(const struct symbol_lookup *lookup, const struct symbol *symbol)
 {
-	const struct extent extent = { .end = end,
-				       .owner = (uint32_t)(symbol - lookup->table->symbols),
-				       .priority = (uint32_t)priority };
-	return ranges_add(&lookup->ranges, symbol->address, extent);
+	return (uint32_t)(symbol - lookup->table->symbols);
 }
 
 static uint64_t own_end(const struct symbol *symbol)
 {
 	return symbol->address + MIN(symbol->size, UINT64_MAX - symbol->address);
+}
+
+static struct error *add_sized(struct symbol_lookup *lookup, const struct symbol *symbol,
+			       size_t priority)
+{
+	const struct extent extent = { own_end(symbol), number_of(lookup, symbol), (uint32_t)priority };
+	return ranges_add(&lookup->ranges, symbol->address, extent);
 }
 
 // Candidates `first` up to `limit` share an address. What starts later shows above them.
@@ -105,17 +109,23 @@ static struct error *add_aliases(struct symbol_lookup *lookup, const struct cand
 		    (alias->size && alias->size == longest->size && symbol_is_preferred(alias, longest)))
 			longest = alias;
 	}
-	const bool is_inside_another = ranges_advance(&lookup->ranges, best->address);
-	if (is_inside_another && (!best->size || name_is_padding(symbol_name(best))))
-		return NULL;
-	if (longest->size > best->size)
-		TRY(add_symbol(lookup, longest, own_end(longest), first));
-	if (best->size)
-		return add_symbol(lookup, best, own_end(best), limit - 1);
-	if (name_is_end_marker(symbol_name(best)))
-		return NULL;
 	const struct symbol *next = limit < all->count ? candidate(all, limit) : NULL;
-	return add_symbol(lookup, best, inferred_end(lookup->table, best, next), first);
+	struct ranges *ranges = &lookup->ranges;
+	if (ranges->open_count && ranges_advance(ranges, best->address)) {
+		if (!best->size || name_is_padding(symbol_name(best)))
+			return NULL;
+	} else if (!best->size) {
+		if (!name_is_end_marker(symbol_name(best)))
+			ranges_add_alone(ranges, best->address, inferred_end(lookup->table, best, next),
+					 number_of(lookup, best));
+		return NULL;
+	} else if (longest->size == best->size && next && own_end(best) <= next->address) {
+		ranges_add_alone(ranges, best->address, own_end(best), number_of(lookup, best));
+		return NULL;
+	}
+	if (longest->size > best->size)
+		TRY(add_sized(lookup, longest, first));
+	return add_sized(lookup, best, limit - 1);
 }
 
 static struct error *add_run(struct symbol_lookup *lookup, const struct candidates *all,
@@ -127,11 +137,14 @@ static struct error *add_run(struct symbol_lookup *lookup, const struct candidat
 		limit = first + 1;
 		if (all->table->is_chronological) {
 			ranges_advance(&lookup->ranges, symbol->address);
-			TRY(add_symbol(lookup, symbol, own_end(symbol), all->items[first].value));
+			TRY(add_sized(lookup, symbol, all->items[first].value));
 			continue;
 		}
 		while (limit < all->count && candidate(all, limit)->address == symbol->address)
 			limit++;
+		// Address order jumps about in an ELF file's table.
+		if (limit + FETCH_AHEAD < all->count)
+			__builtin_prefetch(candidate(all, limit + FETCH_AHEAD));
 		TRY(add_aliases(lookup, all, first, limit));
 	}
 	run->limit = ranges_end_run(&lookup->ranges);

@@ -15,14 +15,6 @@ void ranges_deinit(struct ranges *ranges)
 	free(ranges->open);
 }
 
-static void show_top_from(struct ranges *ranges, uint64_t address)
-{
-	if (ranges->count > ranges->run_start && ranges->starts[ranges->count - 1] == address)
-		ranges->count--;
-	ranges->starts[ranges->count] = address;
-	ranges->owners[ranges->count++] = ranges->open_count ? ranges->open[0].owner : NO_OWNER;
-}
-
 static void remove_top(struct ranges *ranges)
 {
 	struct extent *heap = ranges->open;
@@ -44,7 +36,7 @@ bool ranges_advance(struct ranges *ranges, uint64_t address)
 		const uint64_t end = ranges->open[0].end;
 		while (ranges->open_count && ranges->open[0].end <= end)
 			remove_top(ranges);
-		show_top_from(ranges, end);
+		ranges_show(ranges, end, ranges->open_count ? ranges->open[0].owner : NO_OWNER);
 	}
 	return ranges->open_count > 0;
 }
@@ -60,7 +52,7 @@ struct error *ranges_add(struct ranges *ranges, uint64_t start, struct extent ex
 		heap[place] = heap[(place - 1) / 2];
 	heap[place] = extent;
 	if (place == 0)
-		show_top_from(ranges, start);
+		ranges_show(ranges, start, extent.owner);
 	return NULL;
 }
 

@@ -28,6 +28,24 @@ struct ranges {
 struct error *ranges_init(struct ranges *ranges, size_t extent_count);
 void ranges_deinit(struct ranges *ranges);
 
+// From `address` on, this is the owner.
+static inline void ranges_show(struct ranges *ranges, uint64_t address, uint32_t owner)
+{
+	const size_t count = ranges->count;
+	const size_t place = count - (count > ranges->run_start && ranges->starts[count - 1] == address);
+	ranges->starts[place] = address;
+	ranges->owners[place] = owner;
+	ranges->count = place + 1;
+}
+
+// The usual case, at a fraction of the cost: an extent that ends before the next one starts, when
+// none is open.
+static inline void ranges_add_alone(struct ranges *ranges, uint64_t start, uint64_t end, uint32_t owner)
+{
+	ranges_show(ranges, start, owner);
+	ranges_show(ranges, end, NO_OWNER);
+}
+
 // Ends the extents that stop at or before `address`, and says whether one still covers it.
 bool ranges_advance(struct ranges *ranges, uint64_t address);
 // Call after advancing to `start`.

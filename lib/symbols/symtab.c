@@ -1,6 +1,7 @@
 #include "symbols/symtab.h"
 
 #include "base/bytes.h"
+#include "base/pages.h"
 
 // Symbols, sections and modules are numbered in 32 bits.
 static const size_t ENTRY_LIMIT = INT32_MAX;
@@ -47,7 +48,11 @@ struct error *symtab_reserve(struct symtab *table, size_t extra)
 {
 	if (extra > ENTRY_LIMIT - table->count)
 		return error_create("more than %zu symbols", ENTRY_LIMIT);
-	return GROW(table->symbols, table->capacity, table->count + extra);
+	if (table->count + extra <= table->capacity)
+		return NULL;
+	TRY(GROW(table->symbols, table->capacity, table->count + extra));
+	prefer_huge_pages(table->symbols, table->capacity * sizeof(*table->symbols));
+	return NULL;
 }
 
 const struct symbol *symtab_find(const struct symtab *table, struct span name, struct span module)
@@ -59,19 +64,6 @@ const struct symbol *symtab_find(const struct symtab *table, struct span name, s
 			return symbol;
 	}
 	return NULL;
-}
-
-bool symbol_has_place_in_memory(const struct symtab *table, const struct symbol *symbol)
-{
-	const char letter = symbol->type | 0x20;
-	if (symbol->flags & SYMBOL_UNDEFINED || letter == 'a' || letter == 'n' || letter == 'c')
-		return false;
-	const struct span section = table->sections[symbol->section];
-	const struct section_bounds bounds = table->section_bounds[symbol->section];
-	if (!symbol->size && bounds.size && symbol->address - bounds.start >= bounds.size)
-		return false;
-	return letter == 't' || !(span_starts(section, ".tbss") || span_starts(section, ".tdata") ||
-				  span_starts(section, ".data..percpu"));
 }
 
 // kallsyms is a long sorted run, then the modules in no order.

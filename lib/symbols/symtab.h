@@ -100,7 +100,18 @@ const struct symbol *symtab_find(const struct symtab *table, struct span name, s
 
 // False for undefined and absolute symbols, thread-local and per-CPU offsets, common blocks, places
 // in debug sections, and markers outside their section.
-bool symbol_has_place_in_memory(const struct symtab *table, const struct symbol *symbol);
+static inline bool symbol_has_place_in_memory(const struct symtab *table, const struct symbol *symbol)
+{
+	const char letter = symbol->type | 0x20;
+	if (symbol->flags & SYMBOL_UNDEFINED || letter == 'a' || letter == 'n' || letter == 'c')
+		return false;
+	const struct span section = table->sections[symbol->section];
+	const struct section_bounds bounds = table->section_bounds[symbol->section];
+	if (!symbol->size && bounds.size && symbol->address - bounds.start >= bounds.size)
+		return false;
+	return letter == 't' || !(span_starts(section, ".tbss") || span_starts(section, ".tdata") ||
+				  span_starts(section, ".data..percpu"));
+}
 
 // Sorts items whose keys are addresses; fast for the shapes that symbol tables have.
 struct error *sort_by_address(struct sort_item *items, size_t count);

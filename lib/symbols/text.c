@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
 #include "symbols/interner.h"
+#include "symbols/line.h"
 #include "symbols/markers.h"
 #include "symbols/tsv.h"
 #include "table/escape.h"
@@ -16,15 +16,6 @@ enum {
 	NAME_LIMIT = 8 << 20,
 };
 
-struct text_symbol {
-	uint64_t address, size;
-	char type;
-	bool is_undefined;
-	struct span name, module;
-};
-
-typedef bool line_parser(struct span line, struct text_symbol *symbol);
-
 static bool is_utf16(struct span bytes)
 {
 	return span_starts(bytes, "\xff\xfe") || span_starts(bytes, "\xfe\xff");
@@ -33,70 +24,6 @@ static bool is_utf16(struct span bytes)
 bool looks_like_text(struct span bytes)
 {
 	return !span_find(span_head(bytes, SAMPLE_BYTES), '\0') || is_utf16(bytes);
-}
-
-// A tab comes before kallsyms's [module] and nm's source line. Copying from a terminal turns it
-// into spaces, but a demangled name may end in [clone .cold].
-static bool take_name(struct span rest, struct text_symbol *symbol)
-{
-	struct span name = span_cut(&rest, '\t');
-	if (!rest.size && span_ends(name, "]")) {
-		rest = name;
-		const struct span word = span_word(&rest);
-		if (span_starts(rest, "[") && !span_find(rest, ' '))
-			name = word;
-		else
-			rest.size = 0;
-	}
-	rest = span_trim(rest);
-	if (span_eat(&rest, "[")) {
-		if (!span_eat_suffix(&rest, "]"))
-			return false;
-		symbol->module = rest;
-	}
-	symbol->name = span_trim(name);
-	return symbol->name.size;
-}
-
-static bool is_type_word(struct span word)
-{
-	return word.size == 1 && is_symbol_type(word.data[0]);
-}
-
-// [ADDRESS [SIZE]] TYPE NAME
-static bool parse_nm_line(struct span line, struct text_symbol *symbol)
-{
-	*symbol = (struct text_symbol){ 0 };
-	if (line.size > HEX_DIGITS + 3 && line.data[HEX_DIGITS] == ' ' &&
-	    line.data[HEX_DIGITS + 2] == ' ' && is_symbol_type(line.data[HEX_DIGITS + 1]) &&
-	    parse_hex(span_head(line, HEX_DIGITS), &symbol->address)) {
-		symbol->type = line.data[HEX_DIGITS + 1];
-		return take_name(span_skip(line, HEX_DIGITS + 3), symbol);
-	}
-	struct span word = span_word(&line);
-	symbol->is_undefined = word.size == 1 && span_find(SPAN("Uwv"), word.data[0]);
-	if (!symbol->is_undefined) {
-		if (!parse_hex(word, &symbol->address))
-			return false;
-		word = span_word(&line);
-		if (!is_type_word(word) && parse_hex(word, &symbol->size))
-			word = span_word(&line);
-	}
-	if (!is_type_word(word))
-		return false;
-	symbol->type = word.data[0];
-	return take_name(line, symbol);
-}
-
-// START SIZE NAME
-static bool parse_jit_line(struct span line, struct text_symbol *symbol)
-{
-	*symbol = (struct text_symbol){ .type = 'T' };
-	if (!parse_hex(span_word(&line), &symbol->address) ||
-	    !parse_hex(span_word(&line), &symbol->size))
-		return false;
-	symbol->name = line;
-	return line.size;
 }
 
 // The next line that is neither blank nor a comment; empty at the end.
@@ -117,9 +44,10 @@ static bool is_jit_map(struct span text)
 	int32_t lead = 0;
 	for (uint64_t lines_read = 0; text.size && lines_read < SAMPLE_LINES;) {
 		const struct span line = next_line(&text, &lines_read);
-		struct text_symbol symbol;
+		struct symbol symbol;
+		struct span module;
 		lead += parse_jit_line(line, &symbol);
-		lead -= parse_nm_line(line, &symbol);
+		lead -= parse_nm_line(line, &symbol, &module);
 	}
 	return lead > 0;
 }
@@ -134,42 +62,56 @@ static struct error *explain_bad_line(struct span line, const struct symtab *tab
 	return error_create("expected %s, found '%s'", expected, buffer_string(&shown));
 }
 
+struct line_reader {
+	struct symtab *table;
+	struct interner modules;
+	// nm names each file or archive member on a line of its own.
+	uint32_t member;
+};
+
+static void line_reader_deinit(struct line_reader *reader)
+{
+	interner_deinit(&reader->modules);
+}
+
+static struct error *read_line(struct line_reader *reader, struct span line)
+{
+	struct symtab *table = reader->table;
+	if (line.size > NAME_LIMIT)
+		return error_create("the line is longer than the limit of 8 MiB");
+	struct symbol symbol;
+	struct span module = SPAN("");
+	if (table->is_chronological ? !parse_jit_line(line, &symbol) :
+				      !parse_nm_line(line, &symbol, &module)) {
+		if (table->is_chronological || span_find(line, ' ') || !span_eat_suffix(&line, ":"))
+			return explain_bad_line(line, table);
+		return intern(&reader->modules, table, line, &reader->member);
+	}
+	symbol.module = reader->member;
+	if (module.size) {
+		table->is_kernel = true;
+		TRY(intern(&reader->modules, table, module, &symbol.module));
+	}
+	return symtab_add(table, &symbol);
+}
+
 static struct error *read_lines(struct span text, uint64_t *lines_read, struct symtab *table)
 {
 	table->is_user = table->is_chronological = is_jit_map(text);
-	line_parser *parse = table->is_chronological ? parse_jit_line : parse_nm_line;
-	CLEANUP(interner_deinit) struct interner modules = { .kind = INTERN_MODULES };
+	CLEANUP(line_reader_deinit) struct line_reader reader = { .table = table };
 	TRY(symtab_reserve(table, MIN(text.size / USUAL_LINE_SIZE, (size_t)1 << 22)));
-	uint32_t member = 0;
-	for (struct span line; (line = next_line(&text, lines_read)).size;) {
-		if (line.size > NAME_LIMIT)
-			return error_create("the line is longer than the limit of 8 MiB");
-		struct text_symbol parsed;
-		if (!parse(line, &parsed)) {
-			// nm names each file or archive member on a line of its own.
-			if (table->is_chronological || span_find(line, ' ') ||
-			    !span_eat_suffix(&line, ":"))
-				return explain_bad_line(line, table);
-			TRY(intern(&modules, table, line, &member));
-			continue;
+	for (;;) {
+		if (!table->is_chronological && !reader.member) {
+			const size_t taken = take_usual_lines(&text, table->symbols + table->count,
+							      table->capacity - table->count);
+			table->count += taken;
+			*lines_read += taken;
 		}
-		struct symbol symbol = {
-			.address = parsed.address,
-			.size = parsed.size,
-			.name = parsed.name.data,
-			.name_size = (uint32_t)parsed.name.size,
-			.module = member,
-			.type = parsed.type,
-			.flags = parsed.is_undefined ? SYMBOL_UNDEFINED :
-						       symbol_flags_of_type(parsed.type),
-		};
-		if (parsed.module.size) {
-			table->is_kernel = true;
-			TRY(intern(&modules, table, parsed.module, &symbol.module));
-		}
-		TRY(symtab_add(table, &symbol));
+		const struct span line = next_line(&text, lines_read);
+		if (!line.size)
+			return NULL;
+		TRY(read_line(&reader, line));
 	}
-	return NULL;
 }
 
 static bool shows_a_kernel(const struct symbol *symbol)
