@@ -8,6 +8,11 @@
 
 #include "base/memory.h"
 
+#undef error_create
+#undef error_errno
+#undef error_no_memory
+#undef error_wrap
+
 struct error {
 	char *message;
 };
@@ -66,14 +71,6 @@ struct error *error_wrap(struct error *cause, const char *format, ...)
 struct error *error_no_memory(void)
 {
 	return &no_memory;
-}
-
-struct error *error_first(struct error *earlier, struct error *later)
-{
-	if (!earlier)
-		return later;
-	error_destroy(later);
-	return earlier;
 }
 
 const char *error_message(const struct error *err)

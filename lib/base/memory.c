@@ -1,6 +1,5 @@
 #include "base/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -17,14 +16,19 @@ struct error *array_grow(void *items_pointer, size_t *capacity, size_t needed, s
 	return NULL;
 }
 
+struct error *string_vformat(char **result, const char *format, va_list arguments)
+{
+	if (vasprintf(result, format, arguments) >= 0)
+		return NULL;
+	*result = NULL;
+	return error_no_memory();
+}
+
 struct error *string_format(char **result, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	const int size = vasprintf(result, format, arguments);
+	struct error *err = string_vformat(result, format, arguments);
 	va_end(arguments);
-	if (size >= 0)
-		return NULL;
-	*result = NULL;
-	return error_no_memory();
+	return err;
 }

@@ -1,6 +1,7 @@
 // Scope cleanup, and allocation that reports failure as an error.
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -54,3 +55,5 @@ struct error *array_grow(void *items_pointer, size_t *capacity, size_t needed, s
 
 // asprintf, with an error.
 struct error *string_format(char **result, const char *format, ...) PRINTF_LIKE(2);
+struct error *string_vformat(char **result, const char *format, va_list arguments)
+	__attribute__((format(printf, 2, 0)));
