@@ -15,7 +15,7 @@ marks() {
 }
 
 @test "names that merely resemble them are not" {
-	assert_equal "$(printf '%s\n' idle_cpu do_idle_x xdo_idle do_idl DO_IDLE do . ..do_idle | marks)" 00000000
+	assert_equal "$(printf '%s\n' idle_cpu do_idle_x xdo_idle do_idl DO_IDLE 'do' . ..do_idle | marks)" 00000000
 }
 
 @test "names match through compiler suffixes, a leading dot and padding" {

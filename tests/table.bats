@@ -162,6 +162,11 @@ marked() {
 	assert_fails 1 'stdin:300002: 1 field' sym-idlemark < <(head -c 300000 /dev/zero | tr '\0' '\n' && table 'id|name' x)
 }
 
+@test "a reader that tells kinds of input apart looks past blank lines that arrive alone" {
+	printf 'a.out:     file format elf64-x86-64\n\n0000000000001000 <f>:\n    1000:\tc3 \tret\n' >text
+	assert_equal "$({ echo && sleep 0.1 && echo && sleep 0.1 && cat text; } | ins-annotate | columns name,kind)" 'f|ret'
+}
+
 @test "zstd is read by content: whole, in frames, and a byte at a time" {
 	rows 50000 >input
 	zstd -q input -o packed

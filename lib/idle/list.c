@@ -152,7 +152,8 @@ void idle_list_put(const struct idle_list *list, uint32_t arches, struct buffer 
 
 const struct idle_name *idle_list_find(const struct idle_list *list, struct span name)
 {
-	if (has_start(name) && name.data[0] != '.' && name.data[0] != ' ' && !list->starts[hash_start(name)])
+	if (has_start(name) && name.data[0] != '.' && name.data[0] != ' ' &&
+	    !list->starts[hash_start(name)])
 		return NULL;
 	const uint32_t entry = dict_find(&list->names, source_name(name));
 	return entry == DICT_ABSENT ? NULL : dict_value(&list->names, entry);

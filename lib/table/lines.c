@@ -57,10 +57,11 @@ static struct error *check_first_line(const struct line_source *source, struct s
 			    source->handed_out, LINE_LIMIT >> 20);
 }
 
-// Leaves the block empty only if the file has ended.
+// Adds to the block; nothing only if the file has ended.
 static struct error *read_lines(struct line_source *source, struct line_block *block)
 {
 	struct buffer *bytes = &block->bytes;
+	const size_t start = bytes->size;
 	buffer_put(bytes, buffer_span(&source->partial_line));
 	source->partial_line.size = 0;
 	for (;;) {
@@ -71,7 +72,7 @@ static struct error *read_lines(struct line_source *source, struct line_block *b
 		if (!got)
 			break;
 		bytes->size += got;
-		TRY(check_first_line(source, buffer_span(bytes)));
+		TRY(check_first_line(source, span_skip(buffer_span(bytes), start)));
 		const char *newline = memrchr(place, '\n', got);
 		if (newline) {
 			buffer_put(&source->partial_line, span_between(newline + 1, place + got));
@@ -80,9 +81,18 @@ static struct error *read_lines(struct line_source *source, struct line_block *b
 		}
 	}
 	stream_destroy(TAKE(source->stream));
-	block->newline_added = bytes->size > 0;
+	block->newline_added = bytes->size > start;
 	if (block->newline_added)
 		buffer_put_byte(bytes, '\n');
+	return NULL;
+}
+
+static struct error *extend_block(struct line_source *source, struct line_block *block)
+{
+	const size_t size_before = block->bytes.size;
+	TRY(error_wrap(read_lines(source, block), "%s", source->file));
+	source->handed_out += block->bytes.size - size_before;
+	memset(block->bytes.data + block->bytes.size, ' ', LINE_BLOCK_PADDING);
 	return NULL;
 }
 
@@ -105,11 +115,17 @@ struct error *line_source_next(struct line_source *source, struct line_block *bl
 		}
 		block->file = source->file;
 		block->starts_file = source->handed_out == 0;
-		TRY(error_wrap(read_lines(source, block), "%s", source->file));
-		source->handed_out += block->bytes.size;
-		memset(block->bytes.data + block->bytes.size, ' ', LINE_BLOCK_PADDING);
+		TRY(extend_block(source, block));
 	}
 	return NULL;
+}
+
+static bool are_blank(struct span lines)
+{
+	while (lines.size)
+		if (span_trim(span_line(&lines)).size)
+			return false;
+	return true;
 }
 
 struct error *line_source_peek(struct line_source *source, const struct line_block **block)
@@ -117,6 +133,12 @@ struct error *line_source_peek(struct line_source *source, const struct line_blo
 	if (!source->has_peeked)
 		TRY(line_source_next(source, &source->peeked));
 	source->has_peeked = true;
+	const struct buffer *bytes = &source->peeked.bytes;
+	for (size_t blank = 0; source->stream && bytes->size < BLOCK_SIZE &&
+			       are_blank(span_skip(buffer_span(bytes), blank));) {
+		blank = bytes->size;
+		TRY(extend_block(source, &source->peeked));
+	}
 	*block = &source->peeked;
 	return NULL;
 }

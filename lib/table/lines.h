@@ -26,7 +26,8 @@ DEFINE_AUTO(line_source)
 
 // Refills `block` with what has arrived, waiting only until there is one whole line.
 struct error *line_source_next(struct line_source *source, struct line_block *block);
-// The block that comes next, to tell what kind of input this is.
+// The block that comes next, to tell what kind of input this is. Blank lines do not tell, so it
+// waits for more after those.
 struct error *line_source_peek(struct line_source *source, const struct line_block **block);
 // From any thread: ends a wait for input with an error.
 void line_source_interrupt(struct line_source *source);

@@ -59,7 +59,7 @@ static struct error *recognise(struct stream *stream)
 	size_t *size = &stream->unread.size;
 	for (size_t got = 1; got && *size < MAGIC_SIZE && !memchr(stream->packed, '\n', *size);
 	     *size += got)
-		TRY(read_raw(stream, stream->packed + *size, MAGIC_SIZE - *size, &got));
+		TRY(read_raw(stream, stream->packed + *size, PACKED_SIZE - *size, &got));
 	stream->recognised = true;
 
 	const uint32_t magic = load_u32(stream->packed, ORDER_LITTLE);
