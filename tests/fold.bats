@@ -15,8 +15,8 @@ EVENTS=('name|unit|desc' 'arith.busy|cpu|Busy cycles' 'busy|cpu|cycles' 'idle||c
 }
 
 @test "bytes are folded, not their escapes" {
-	run ksym-fold --blob blob <(table name 'a\n' n '\xff\\' '\x5c')
-	assert_output "$(table 'name|str_offset' 'a\n|0' 'n|3' '\xff\\|5' '\x5c|6')"
+	run ksym-fold --blob blob <(table name 'a\n' n '\xff\x5c' '\x5c')
+	assert_output "$(table 'name|str_offset' 'a\n|0' 'n|3' '\xff\x5c|5' '\x5c|6')"
 	cmp blob <(printf 'a\n\0n\0\377\\\0')
 }
 

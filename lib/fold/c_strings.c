@@ -27,9 +27,9 @@ static void guests_deinit(struct guests *guests)
 	free(guests->items);
 }
 
-static struct error *guests_init(struct guests *guests, const struct pool *pool,
-				 const struct tails *tails)
+static struct error *guests_init(struct guests *guests, const struct tails *tails)
 {
+	const struct pool *pool = tails->pool;
 	TRY(ALLOCATE(guests->items, pool->count - tails->host_count));
 	for (size_t i = 0; i < pool->count; i++)
 		if (tails->offsets[i] != tails->offsets[tails->hosts[i]])
@@ -55,11 +55,11 @@ static void put_guests(struct guests *guests, const struct pool *pool, uint64_t 
 	buffer_put_string(out, guests->next > first ? " */" : "");
 }
 
-struct error *c_put_strings(const struct pool *pool, const struct tails *tails, const char *prefix,
-			    struct buffer *out)
+struct error *c_put_strings(const struct tails *tails, const char *prefix, struct buffer *out)
 {
+	const struct pool *pool = tails->pool;
 	CLEANUP(guests_deinit) struct guests guests = { 0 };
-	TRY(guests_init(&guests, pool, tails));
+	TRY(guests_init(&guests, tails));
 	source_put_template(out, preamble, prefix);
 	for (size_t i = 0; i < pool->count; i++) {
 		if (tails->hosts[i] != i)
@@ -77,9 +77,10 @@ struct error *c_put_strings(const struct pool *pool, const struct tails *tails, 
 	return NULL;
 }
 
-struct error *c_put_offsets(const struct pool *pool, const struct tails *tails, size_t width,
-			    const char *prefix, struct buffer *out)
+struct error *c_put_offsets(const struct tails *tails, size_t width, const char *prefix,
+			    struct buffer *out)
 {
+	const struct pool *pool = tails->pool;
 	CLEANUP(buffer_deinit) struct buffer array = { 0 };
 	buffer_printf(&array,
 		      width > 1 ? "const uint32_t %s_offsets[][%zu]" :

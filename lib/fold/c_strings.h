@@ -4,8 +4,7 @@
 #include "fold/tails.h"
 
 // The start of the file, and PREFIX_strings.
-struct error *c_put_strings(const struct pool *pool, const struct tails *tails, const char *prefix,
-			    struct buffer *out);
+struct error *c_put_strings(const struct tails *tails, const char *prefix, struct buffer *out);
 // PREFIX_row_count, and PREFIX_offsets with `width` offsets for each row.
-struct error *c_put_offsets(const struct pool *pool, const struct tails *tails, size_t width,
-			    const char *prefix, struct buffer *out);
+struct error *c_put_offsets(const struct tails *tails, size_t width, const char *prefix,
+			    struct buffer *out);

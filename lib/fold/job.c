@@ -1,6 +1,5 @@
 #include "fold/job.h"
 
-#include "base/file.h"
 #include "base/output.h"
 #include "fold/c_lookup.h"
 #include "fold/c_strings.h"
@@ -10,7 +9,6 @@
 struct folding {
 	struct fold_rows rows;
 	struct fold_symbols symbols;
-	const struct pool *strings;
 	struct tails tails;
 	struct buffer out;
 };
@@ -41,15 +39,8 @@ static struct error *read_and_merge(const struct fold_job *job, struct table_rea
 	TRY(table_reader_each(reader, add_row, folding));
 	if (job->columns.joined)
 		TRY(fold_rows_join(&folding->rows));
-	folding->strings = job->columns.joined ? &folding->rows.records : &folding->rows.fields;
-	return tails_init(&folding->tails, folding->strings);
-}
-
-static struct error *write_blob(const struct folding *folding, const char *path)
-{
-	CLEANUP(buffer_deinit) struct buffer blob = { 0 };
-	TRY(tails_put_table(&folding->tails, folding->strings, &blob));
-	return file_replace(path, buffer_span(&blob));
+	return tails_init(&folding->tails,
+			  job->columns.joined ? &folding->rows.records : &folding->rows.fields);
 }
 
 // Where the address table already holds every row's one offset, the array would repeat them.
@@ -57,10 +48,9 @@ static struct error *put_c(const struct fold_job *job, struct folding *folding)
 {
 	const size_t width = fold_offsets_per_row(&job->columns);
 	const bool has_addresses = folding->symbols.address_column != NO_COLUMN;
-	TRY(c_put_strings(folding->strings, &folding->tails, job->prefix, &folding->out));
+	TRY(c_put_strings(&folding->tails, job->prefix, &folding->out));
 	if (!has_addresses || width > 1)
-		TRY(c_put_offsets(folding->strings, &folding->tails, width, job->prefix,
-				  &folding->out));
+		TRY(c_put_offsets(&folding->tails, width, job->prefix, &folding->out));
 	if (!has_addresses)
 		return NULL;
 	TRY(fold_symbols_sort(&folding->symbols));
@@ -78,7 +68,7 @@ struct error *fold_job_run(const struct fold_job *job, struct table_reader *read
 	};
 	TRY(read_and_merge(job, reader, &folding));
 	if (job->blob_path)
-		TRY(write_blob(&folding, job->blob_path));
+		TRY(tails_save(&folding.tails, job->blob_path));
 	if (job->output == FOLD_ROWS)
 		return fold_write_offsets(&folding.rows, table_reader_header(reader),
 					  folding.tails.offsets);

@@ -83,23 +83,19 @@ static uint64_t address_at(const struct kallsyms_input *input, size_t index)
 static bool holds_addresses(const struct kallsyms_input *input,
 			    const struct kallsyms_format *format)
 {
-	static const uint64_t widest_spread[KALLSYMS_ENCODING_LIMIT] = {
-		[KALLSYMS_ABSOLUTE] = UINT64_MAX,       [KALLSYMS_BASE_RELATIVE] = UINT32_MAX,
-		[KALLSYMS_ABSOLUTE_PERCPU] = INT32_MAX, [KALLSYMS_SELF_RELATIVE] = UINT32_MAX,
-		[KALLSYMS_ABSOLUTE_32] = UINT32_MAX,
-	};
+	const uint64_t widest = format->encoding == KALLSYMS_ABSOLUTE        ? UINT64_MAX :
+				format->encoding == KALLSYMS_ABSOLUTE_PERCPU ? INT32_MAX :
+									       UINT32_MAX;
 	const uint64_t highest = address_at(input, input->symbols.count - 1);
 	const size_t first = percpu_count(input, format->encoding);
 	if (format->word_size == 4 && highest > UINT32_MAX)
 		return false;
-	return first == input->symbols.count ||
-	       highest - address_at(input, first) <= widest_spread[format->encoding];
+	return first == input->symbols.count || highest - address_at(input, first) <= widest;
 }
 
 static char *type_of(const struct kallsyms_input *input, size_t index)
 {
-	return input->records.text.data +
-	       input->records.strings[input->symbols.items[index].row].start;
+	return input->records.text + input->records.strings[input->symbols.items[index].row].start;
 }
 
 static bool keeps_types(const struct kallsyms_input *input, enum kallsyms_encoding encoding)

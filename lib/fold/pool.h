@@ -13,7 +13,8 @@ struct pool_string {
 
 // An all-zero pool is empty. POOL_FRONT_PADDING bytes before any string can be read.
 struct pool {
-	struct buffer text;
+	char *text;
+	size_t text_size, text_capacity;
 	struct pool_string *strings;
 	size_t count, capacity;
 };
@@ -28,7 +29,7 @@ struct error *pool_add(struct pool *pool, struct span bytes);
 
 static inline struct span pool_bytes(const struct pool *pool, struct pool_string place)
 {
-	return (struct span){ pool->text.data + place.start, place.size };
+	return (struct span){ pool->text + place.start, place.size };
 }
 
 static inline struct span pool_get(const struct pool *pool, size_t index)

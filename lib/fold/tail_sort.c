@@ -8,7 +8,7 @@
 
 // A key is KEY_BYTES of text, the last one highest, and then how many bytes were left: up to
 // KEY_BYTES, or MORE_LEFT. That tells a string's start from NULs within it.
-enum { KEY_BYTES = 7, MORE_LEFT = 8, FEW_ITEMS = 12 };
+enum { KEY_BYTES = 7, MORE_LEFT = 8, FEW_ITEMS = 12, PREFETCH_DISTANCE = 48 };
 _Static_assert(POOL_FRONT_PADDING >= sizeof(uint64_t), "keys are loaded as whole words");
 
 // Strings whose last `depth` bytes are the same, with the keys of what precedes those.
@@ -45,6 +45,8 @@ static bool load_keys(const struct pool *pool, struct group group)
 	uint64_t differences = 0;
 	for (size_t i = 0; i < group.count; i++) {
 		const struct span text = unsorted_part(pool, group.items[i], group.depth);
+		// Small groups would otherwise wait for one cache line after another.
+		__builtin_prefetch(span_end(text) - MIN(text.size, (size_t)PREFETCH_DISTANCE));
 		const uint64_t kept = ~(UINT64_MAX >> 8 * MIN(text.size, (size_t)KEY_BYTES));
 		group.items[i].key =
 			(word_before(span_end(text)) & kept) | MIN(text.size, (size_t)MORE_LEFT);

@@ -1,10 +1,10 @@
 #include "fold/tails.h"
 
-#include "base/memory.h"
+#include "base/file.h"
 #include "base/parallel.h"
 #include "fold/tail_sort.h"
 
-enum { WORTH_THREADS = 4096 };
+enum { WORTH_THREADS = 4096, LOOK_AHEAD = 16, WRITE_SIZE = 256 << 10 };
 
 // Strings with different last bytes cannot share, so each bucket is a task of its own.
 struct buckets {
@@ -43,7 +43,13 @@ static size_t take_host(const struct buckets *buckets, const struct sort_item *i
 {
 	uint32_t host = (uint32_t)items[count - 1].value;
 	size_t left = count - 1;
-	for (; left && tail_sort_may_fold(items[left - 1]); left--) {
+	for (; left; left--) {
+		if (left > LOOK_AHEAD)
+			__builtin_prefetch(
+				pool_get(buckets->pool, (size_t)items[left - LOOK_AHEAD].value)
+					.data);
+		if (!tail_sort_may_fold(items[left - 1]))
+			break;
 		const uint32_t guest = (uint32_t)items[left - 1].value;
 		const struct span host_text = pool_get(buckets->pool, host);
 		const struct span guest_text = pool_get(buckets->pool, guest);
@@ -113,7 +119,7 @@ static void assign_offsets(struct tails *tails, const struct pool *pool)
 
 struct error *tails_init(struct tails *tails, const struct pool *pool)
 {
-	*tails = (struct tails){ 0 };
+	*tails = (struct tails){ .pool = pool };
 	TRY(ALLOCATE(tails->hosts, pool->count));
 	TRY(ALLOCATE(tails->offsets, pool->count));
 	TRY(find_hosts(tails, pool));
@@ -128,15 +134,22 @@ void tails_deinit(struct tails *tails)
 	free(tails->offsets);
 }
 
-struct error *tails_put_table(const struct tails *tails, const struct pool *pool,
-			      struct buffer *out)
+static struct error *write_table(const void *context, int fd, const char *name)
 {
-	buffer_reserve(out, tails->table_size);
-	for (size_t i = 0; i < pool->count; i++) {
+	const struct tails *tails = context;
+	CLEANUP(buffer_deinit) struct buffer out = { 0 };
+	for (size_t i = 0; i < tails->pool->count; i++) {
 		if (tails->hosts[i] != i)
 			continue;
-		buffer_put(out, pool_get(pool, i));
-		buffer_put_byte(out, '\0');
+		buffer_put(&out, pool_get(tails->pool, i));
+		buffer_put_byte(&out, '\0');
+		if (out.size >= WRITE_SIZE)
+			TRY(file_flush(fd, &out, name));
 	}
-	return buffer_check(out);
+	return file_flush(fd, &out, name);
+}
+
+struct error *tails_save(const struct tails *tails, const char *path)
+{
+	return file_replace_by(path, write_table, tails);
 }

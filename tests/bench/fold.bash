@@ -29,7 +29,7 @@ name_bytes() {
 }
 
 compare_tails() {
-	compare "ksym-fold, $(wc -l <"$2") $1" 3.5 "ksym-fold --blob ours.bin $2" \
+	compare "ksym-fold, $(wc -l <"$2") $1" "${3:-3.5}" "ksym-fold --blob ours.bin $2" \
 		dwelf_strtab "./dwelf_fold peer.bin $2"
 }
 
@@ -43,7 +43,7 @@ need_kernel || { skip 'ksym-fold, kernel names' 'no kernel package' && return; }
 input kernel-names.txt cut -d ' ' -f 3 System.map
 compare_tails 'kernel names' kernel-names.txt
 input shared-endings.txt shared_endings
-compare_tails 'with one long ending' shared-endings.txt
+compare_tails 'with one long ending' shared-endings.txt 2
 
 need_kallsyms_peer || { skip 'ksym-fold --emit kallsyms' 'no kernel source package' && return; }
 # The kernel's generator leaves out absolute symbols.

@@ -1,5 +1,6 @@
 // Tail merging and token spelling against plain, slow versions, on seeded random strings.
-#include "base/memory.h"
+// Leaves the file `blob` in the current directory.
+#include "base/file.h"
 #include "fold/tails.h"
 #include "fold/training.h"
 #include "property.h"
@@ -40,12 +41,13 @@ static bool needs_storing(const struct pool *pool, size_t index)
 static void check_tails(const struct pool *pool)
 {
 	CLEANUP(tails_deinit) struct tails tails = { 0 };
-	CLEANUP(buffer_deinit) struct buffer table = { 0 };
+	CLEANUP(file_contents_deinit) struct file_contents table = { 0 };
 	CLEANUP(buffer_deinit) struct buffer smallest = { 0 };
-	CHECK(!tails_init(&tails, pool) && !tails_put_table(&tails, pool, &table));
+	CHECK(!tails_init(&tails, pool) && !tails_save(&tails, "blob"));
+	CHECK(!file_contents_init(&table, "blob"));
 	for (size_t i = 0; i < pool->count; i++) {
 		const struct span text = pool_get(pool, i);
-		const struct span found = span_skip(buffer_span(&table), tails.offsets[i]);
+		const struct span found = span_skip(table.bytes, tails.offsets[i]);
 		CHECK(found.size > text.size && found.data[text.size] == '\0');
 		CHECK(span_equal(span_head(found, text.size), text));
 		if (needs_storing(pool, i)) {
@@ -54,7 +56,7 @@ static void check_tails(const struct pool *pool)
 		}
 	}
 	CHECK(tails.table_size == smallest.size);
-	CHECK(span_equal(buffer_span(&table), buffer_span(&smallest)));
+	CHECK(span_equal(table.bytes, buffer_span(&smallest)));
 }
 
 static void check_tokens(const struct pool *pool)
