@@ -59,6 +59,13 @@ struct arch_encoding {
 	bool is_other_mode; // the instruction set that code_mode_bits select
 };
 
+// An instruction taken apart into where it points and all the rest, which many others share.
+struct arch_split {
+	uint64_t target;
+	char rest[8]; // the same instruction with a displacement of 0
+	uint8_t size;
+};
+
 // How libopcodes is to decode them.
 struct arch_decoder {
 	const char *machine, *options; // as objdump's -m and -M take them
@@ -69,6 +76,24 @@ struct arch_decoder {
 	bool reads_ahead;
 	// Its comments rest on earlier instructions, which may not have led here.
 	bool guesses_comments;
+	// It carries state over to the next address, whoever asks for that, and into its comments.
+	// For 32-bit code only.
+	bool remembers_address;
+	// Optional, for speed: splits common instructions whose last operand is their target.
+	bool (*split)(struct span code, uint64_t address, struct arch_split *split);
+};
+
+// An indirect jump within its function.
+struct arch_jump {
+	const struct instruction *instruction;
+	struct span before, after;
+	uint64_t end; // the address of `after`
+};
+
+// What follows it: so many bytes of data, then perhaps the first instruction set.
+struct arch_sequel {
+	size_t data_size;
+	bool leaves_other_mode;
 };
 
 struct arch {
@@ -114,16 +139,20 @@ struct arch {
 	struct error *(*init)(void **state);
 	// Fills `registers`, where an address takes two instructions.
 	void (*trace)(struct instruction *instruction);
-	// Callers in the same file enter a function this far past its start.
-	uint8_t local_entry_offset;
+	// How far past their start a function, and a PLT stub, may have a second entry.
+	uint8_t local_entry_offset, plt_entry_offset;
 	// A displacement counts from the end of its instruction, not from the start.
 	bool counts_from_end;
 	// A branch's operand is printed as a decimal displacement, not as an address.
 	bool prints_displacements;
 
 	struct arch_decoder (*select_decoder)(const struct arch_encoding *encoding);
-	// For code that no symbol describes.
-	bool (*resembles_other_mode)(struct span code, enum byte_order order);
+	// Two guesses, for code without mapping symbols. The first says whether `code` is in the
+	// other mode, given that what precedes it was. The second sees what follows an indirect
+	// jump.
+	bool (*guess_mode)(struct span code, const struct arch_encoding *preceding);
+	struct arch_sequel (*guess_sequel)(const struct arch_jump *jump,
+					   const struct arch_encoding *encoding);
 	// What objdump's "file format" holds, as shell patterns.
 	const char *const *file_formats;
 };

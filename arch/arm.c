@@ -96,6 +96,13 @@ static void refine_exchange(const void *state, struct instruction *instruction)
 		instruction->flags |= FLAG_INDIRECT;
 }
 
+// Each letter after the i makes one more instruction conditional.
+static void refine_if_then(const void *state, struct instruction *instruction)
+{
+	(void)state;
+	instruction->shaped_count = (uint8_t)(instruction->mnemonic.size - 1);
+}
+
 #define COND "{eq|ne|cs|hs|cc|lo|mi|pl|vs|vc|hi|ls|ge|lt|gt|le}"
 #define WIDTH "{|.n|.w}"
 // Nearly every instruction also has conditional forms.
@@ -119,30 +126,104 @@ static const struct arch_rule rules[] = {
 	BOTH("movs", KIND_MOV, 0, refine_write),
 	BOTH("{add|sub|subs}", KIND_OTHER, 0, refine_write),
 	{ "cbz cbnz", KIND_JUMP, FLAG_COND, NULL },
-	{ "it{|t|e}{|t|e}{|t|e} vpt* vpst*", KIND_OTHER, TRAIT_SHAPES_NEXT, NULL },
+	{ "it{|t|e}{|t|e}{|t|e}", KIND_OTHER, 0, refine_if_then },
 	{ "{|v}{mov|ld|st|push|pop}* adr*", KIND_MOV, 0, NULL },
 	{ 0 },
 };
+
+static enum byte_order code_order(const struct arch_encoding *encoding)
+{
+	return encoding->elf_flags & EF_ARM_BE8 ? ORDER_LITTLE : encoding->order;
+}
 
 static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 {
 	return (struct arch_decoder){
 		.machine = "arm",
 		.options = encoding->is_other_mode ? "force-thumb" : "no-force-thumb",
-		.code_order = encoding->elf_flags & EF_ARM_BE8 ? ORDER_LITTLE : encoding->order,
+		.code_order = code_order(encoding),
 		.unit = encoding->is_other_mode ? 2 : 4,
+		.remembers_address = true,
 	};
 }
 
-// Most A32 instructions start with the condition "always"; about a tenth of Thumb's words do.
-static bool resembles_thumb(struct span code, enum byte_order order)
+// Most A32 words start with the condition "always" or are vector instructions, and half are plain
+// arithmetic, loads, stores and branches. In Thumb code few words look like either.
+static bool guess_thumb(struct span code, const struct arch_encoding *preceding)
 {
-	const size_t words = MIN(code.size / 4, 64u);
-	size_t always = 0;
-	for (size_t i = 0; i < words; i++)
-		always += load_u32(code.data + 4 * i, order) >> 28 == 0xe ||
-			  load_u32(code.data + 4 * i, ORDER_LITTLE) >> 28 == 0xe;
-	return always * 3 < words || words == 0;
+	const size_t words = MIN(code.size / 4, 16u);
+	size_t likely = 0, plain = 0;
+	for (size_t i = 0; i < words; i++) {
+		const uint32_t top = load_u32(code.data + 4 * i, code_order(preceding)) >> 24;
+		likely += top >> 4 == 0xe || (top >= 0xf2 && top <= 0xf5);
+		plain += (top >= 0xe0 && top <= 0xe5) || top == 0xea || top == 0xeb;
+	}
+	return preceding->is_other_mode ? words < 4 || plain * 2 <= words : likely * 3 <= words;
+}
+
+// The table of tbb or tbh counts halfwords, and ends before its nearest case.
+static size_t branch_table_size(struct span code, size_t width, enum byte_order order)
+{
+	size_t size = 0;
+	for (size_t end = code.size; size + width <= end; size += width) {
+		const size_t target = 2 * (size_t)(width == 1 ? (uint8_t)code.data[size] :
+								load_u16(code.data + size, order));
+		if (target <= size)
+			break;
+		end = MIN(end, target);
+	}
+	return (size_t)align_up(size, 2);
+}
+
+// A table of words holds small odd offsets, which are unlikely instructions.
+static size_t word_table_size(struct span code, uint64_t address, enum byte_order order)
+{
+	const size_t padding = address % 4;
+	size_t size = padding;
+	for (; size + 4 <= code.size; size += 4) {
+		const uint32_t offset = load_u32(code.data + size, order);
+		if (!(offset & 1) || offset + 0x10000 >= 0x20000)
+			break;
+	}
+	return size > padding ? size : 0;
+}
+
+// By the `cmp index, #last` and the branch that lead up to the jump; SIZE_MAX without them.
+static size_t count_cases(struct span before, enum byte_order order)
+{
+	for (size_t back = 4; back <= MIN(before.size, 8u); back += 2) {
+		const char *place = span_end(before) - back;
+		const uint32_t first = load_u16(place, order), second = load_u16(place + 2, order);
+		const bool precedes_branch =
+			back == 4 ? second >> 8 == 0xd8 : back == 6 && (second & 0xfbc0) == 0xf200;
+		if ((first & 0xf800) == 0x2800 && precedes_branch)
+			return (first & 0xff) + 1;
+		if (back > 4 && (first & 0xfff0) == 0xf1b0 && second >> 8 == 0x0f)
+			return (second & 0xff) + 1;
+	}
+	return SIZE_MAX;
+}
+
+static struct arch_sequel guess_sequel(const struct arch_jump *jump,
+				       const struct arch_encoding *encoding)
+{
+	const struct instruction *instruction = jump->instruction;
+	struct arch_sequel sequel = { 0 };
+	if (!encoding->is_other_mode)
+		return sequel;
+	if (span_is(instruction->operands, "pc")) {
+		sequel = (struct arch_sequel){ .data_size = jump->end % 4,
+					       .leaves_other_mode = true };
+	} else if (!span_starts(instruction->mnemonic, "tb")) {
+		sequel.data_size = word_table_size(jump->after, jump->end, encoding->order);
+	} else if (span_starts(instruction->operands, "[pc")) {
+		const size_t width = span_starts(instruction->mnemonic, "tbb") ? 1 : 2;
+		const size_t cases =
+			MIN(count_cases(jump->before, code_order(encoding)), jump->after.size);
+		sequel.data_size = branch_table_size(span_head(jump->after, cases * width), width,
+						     encoding->order);
+	}
+	return sequel;
 }
 
 const struct arch arch_arm = {
@@ -163,7 +244,9 @@ const struct arch arch_arm = {
 	.skip_functions_char = '+',
 	.rules = rules,
 	.init = init,
+	.plt_entry_offset = 4,
 	.select_decoder = select_decoder,
-	.resembles_other_mode = resembles_thumb,
+	.guess_mode = guess_thumb,
+	.guess_sequel = guess_sequel,
 	.file_formats = (const char *const[]){ "*-littlearm*", "*-bigarm*", "*-arm-*", NULL },
 };

@@ -16,6 +16,12 @@ static const struct arch_registers registers = {
 	.signal_registers_at = 312,
 };
 
+static uint64_t adrp_target(uint32_t word, uint64_t address)
+{
+	const int64_t pages = sign_extend((word >> 5 & 0x7ffff) << 2 | (word >> 29 & 3), 21);
+	return (address & ~(uint64_t)0xfff) + ((uint64_t)pages << 12);
+}
+
 static size_t plt_stub(const struct arch_plt_code *code, uint64_t *slot)
 {
 	const uint32_t bti_c = 0xd503245f, autia1716 = 0xd503219f, branch_x17 = 0xd61f0220;
@@ -27,9 +33,7 @@ static size_t plt_stub(const struct arch_plt_code *code, uint64_t *slot)
 	    plt_word(code, first + 3 + authenticates, ORDER_LITTLE) != branch_x17)
 		return 0;
 
-	const int64_t pages = sign_extend((page >> 5 & 0x7ffff) << 2 | (page >> 29 & 3), 21);
-	*slot = ((code->address + 4 * first) & ~(uint64_t)0xfff) + ((uint64_t)pages << 12) +
-		(load >> 10 & 0xfff) * 8;
+	*slot = adrp_target(page, code->address + 4 * first) + (load >> 10 & 0xfff) * 8;
 	return MIN(first || authenticates ? 24u : 16u, code->bytes.size);
 }
 
@@ -54,7 +58,7 @@ static const struct arch_rule rules[] = {
 	{ "{|e}ret{|aa|ab}", KIND_RET, 0, NULL },
 	{ "nop", KIND_NOP, 0, NULL },
 	{ "udf", KIND_DATA, 0, NULL },
-	{ "adrp", KIND_MOV, TRAIT_UPPER_PART, NULL },
+	{ "adrp", KIND_MOV, TRAIT_UPPER_PART | TRAIT_ABSOLUTE, NULL },
 	{ "ldr", KIND_MOV, 0, refine_load },
 	{ "{ld|st}{add|clr|eor|set|smax|smin|umax|umin}*", KIND_OTHER, 0, NULL },
 	{ "{|f|s|u}mov* ld* st* adr", KIND_MOV, 0, NULL },
@@ -84,10 +88,39 @@ static void trace(struct instruction *instruction)
 	trace_registers(instruction, register_number, is_immediate ? base : SPAN(""), lower);
 }
 
+static bool split_word(uint32_t rest, uint64_t target, struct arch_split *result)
+{
+	*result = (struct arch_split){ .target = target, .size = 4 };
+	store_u64(result->rest, rest, ORDER_LITTLE);
+	return true;
+}
+
+// The field counts instructions.
+static bool split_branch(uint32_t word, uint32_t shift, uint32_t bits, uint64_t address,
+			 struct arch_split *result)
+{
+	const uint32_t field = ((1u << bits) - 1) << shift;
+	return split_word(word & ~field, address + (uint64_t)sign_extend(word >> shift, bits) * 4,
+			  result);
+}
+
+static bool split(struct span code, uint64_t address, struct arch_split *result)
+{
+	const uint32_t word = code.size < 4 ? 0 : load_u32(code.data, ORDER_LITTLE);
+	if ((word & 0x9f000000) == 0x90000000) // adrp
+		return split_word(word & 0x9f00001f, adrp_target(word, address), result);
+	if ((word & 0x7c000000) == 0x14000000) // b, bl
+		return split_branch(word, 0, 26, address, result);
+	if ((word & 0xff000010) == 0x54000000 ||
+	    (word & 0x7e000000) == 0x34000000) // b.cond, cbz, cbnz
+		return split_branch(word, 5, 19, address, result);
+	return false;
+}
+
 static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 {
 	(void)encoding;
-	return (struct arch_decoder){ .machine = "aarch64", .unit = 4 };
+	return (struct arch_decoder){ .machine = "aarch64", .unit = 4, .split = split };
 }
 
 const struct arch arch_arm64 = {

@@ -21,11 +21,9 @@ enum instruction_flag {
 	TRAIT_ABSOLUTE = 1 << 5,
 	// It puts the upper part of an address in a register.
 	TRAIT_UPPER_PART = 1 << 6,
-	// It changes how the next SHAPED_MAX instructions read.
-	TRAIT_SHAPES_NEXT = 1 << 7,
 };
 
-enum { SHAPED_MAX = 4, TRACED_REGISTERS = 32 };
+enum { TRACED_REGISTERS = 32 };
 
 // Each mask has a bit for each register.
 struct register_use {
@@ -42,6 +40,7 @@ struct instruction {
 	uint16_t flags;
 	uint8_t kind;
 	uint8_t literal_size; // how many bytes it loads from the address that it prints
+	uint8_t shaped_count; // how many of the next instructions read differently because of it
 };
 
 struct arch_rule {
@@ -62,6 +61,13 @@ static inline bool is_branch(const struct instruction *instruction)
 static inline bool is_direct_branch(const struct instruction *instruction)
 {
 	return is_branch(instruction) && !(instruction->flags & FLAG_INDIRECT);
+}
+
+static inline bool falls_through(const struct instruction *instruction)
+{
+	const enum instruction_kind kind = instruction->kind;
+	return kind != KIND_DATA &&
+	       (instruction->flags & FLAG_COND || (kind != KIND_JUMP && kind != KIND_RET));
 }
 
 // What precedes the label in `1c4 <name+0x4>`: all of `text` if it has none.

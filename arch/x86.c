@@ -102,6 +102,23 @@ static const struct arch_rule rules[] = {
 	{ 0 },
 };
 
+// call, jmp and the conditional jumps, each with 32 bits of displacement.
+static bool split(struct span code, uint64_t address, struct arch_split *result)
+{
+	const uint16_t head = code.size < 6 ? 0 : load_u16(code.data, ORDER_BIG);
+	const size_t opcode_size = (head & 0xfe00) == 0xe800 ? 1 :
+				   (head & 0xfff0) == 0x0f80 ? 2 :
+							       0;
+	if (!opcode_size)
+		return false;
+	const int64_t displacement =
+		sign_extend(load_u32(code.data + opcode_size, ORDER_LITTLE), 32);
+	*result = (struct arch_split){ .size = (uint8_t)(opcode_size + 4) };
+	result->target = address + result->size + (uint64_t)displacement;
+	memcpy(result->rest, code.data, opcode_size);
+	return true;
+}
+
 static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 {
 	const bool is_long_mode = encoding->is_64 || encoding->elf_machine == EM_X86_64;
@@ -109,6 +126,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 		.machine = is_long_mode ? "i386:x86-64" : "i386",
 		.unit = 1,
 		.is_reentrant = true,
+		.split = split,
 	};
 }
 

@@ -33,11 +33,8 @@ bool flow_follow(struct flow *flow, struct line *line)
 	const bool needs_name = flow->known & use->base && instruction->kind != KIND_RET &&
 				complete(&flow->uppers[__builtin_ctz(use->base)], line);
 	// Only the path that falls through is followed, and a callee may change any register.
-	const bool falls_through =
-		instruction->kind != KIND_CALL && instruction->kind != KIND_DATA &&
-		(instruction->flags & FLAG_COND ||
-		 (instruction->kind != KIND_JUMP && instruction->kind != KIND_RET));
-	flow->known &= falls_through ? ~use->touched : 0;
+	flow->known &=
+		falls_through(instruction) && instruction->kind != KIND_CALL ? ~use->touched : 0;
 	return needs_name;
 }
 
@@ -68,7 +65,9 @@ void flow_set_target(const struct arch *arch, struct span function, struct line 
 	struct place *target = &line->target;
 	*target = line->place;
 	const bool enters = line->instruction.kind == KIND_CALL || target->is_outside;
-	if (enters && target->offset == arch->local_entry_offset)
+	const bool is_stub = span_ends(target->name, "@plt");
+	if (enters &&
+	    target->offset == (is_stub ? arch->plt_entry_offset : arch->local_entry_offset))
 		target->offset = 0;
 	if (is_tail_call(function, line))
 		line->instruction.flags |= FLAG_TAIL;

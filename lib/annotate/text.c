@@ -53,38 +53,44 @@ static struct span keep(struct buffer *buffer, struct span text)
 	return buffer_span(buffer);
 }
 
-// objdump names a place after the nearest symbol, even one that is local to a function.
-static void relate_to_function(const struct reader *reader, struct place *place, bool is_branch)
+// objdump names a place after the nearest symbol, even a label within the function.
+static void relate_to_function(const struct reader *reader, struct line *line)
 {
+	struct place *place = &line->place;
 	const struct span function = buffer_span(&reader->function);
-	if (place->name.size && name_is_label(place->name) && place->has_address) {
-		place->name = is_branch || place->name.data[0] == '$' ? function : place->name;
-		place->offset = place->name.data == function.data ?
-					(int64_t)(place->address - reader->start) :
-					place->offset;
+	if (place->has_address && name_is_label(place->name) &&
+	    (is_branch(&line->instruction) || span_starts(place->name, "$"))) {
+		place->name = function;
+		place->offset = (int64_t)(place->address - reader->start);
 	}
 	place->is_outside = place->name.size && !span_equal(place->name, function);
 }
 
-static struct error *put_pending(struct reader *reader)
+// The text has no symbols to name a computed address by, unless objdump came to the same one.
+static void follow(struct reader *reader)
 {
 	struct line *line = &reader->line;
+	const struct register_use *use = &line->instruction.registers;
+	const struct place printed = line->place;
+	if (line->instruction.flags & TRAIT_UPPER_PART && use->touched)
+		line->place.name =
+			keep(&reader->upper_symbols[__builtin_ctz(use->touched)], printed.name);
+	else if (reader->flow.known & use->base && !reader->is_relocated)
+		line->place = (struct place){ 0 };
+	if (flow_follow(&reader->flow, line) && printed.has_address &&
+	    printed.address == line->place.address)
+		line->place = printed;
+}
+
+static struct error *put_pending(struct reader *reader)
+{
 	if (!reader->is_pending)
 		return NULL;
 	reader->is_pending = false;
-	const struct place printed = line->place;
-	const uint32_t touched = line->instruction.registers.touched;
-	if (line->instruction.flags & TRAIT_UPPER_PART && touched)
-		line->place.name =
-			keep(&reader->upper_symbols[__builtin_ctz(touched)], printed.name);
-	else if (line->instruction.registers.base && !reader->is_relocated)
-		line->place.name.size = 0;
-	const bool is_computed = flow_follow(&reader->flow, line);
-	if (is_computed ? printed.address == line->place.address : !line->place.name.size)
-		line->place = printed.has_address ? printed : line->place;
-	relate_to_function(reader, &line->place, is_branch(&line->instruction));
-	flow_set_target(reader->arch, buffer_span(&reader->function), line);
-	TRY(printer_add(&reader->printer, line));
+	follow(reader);
+	relate_to_function(reader, &reader->line);
+	flow_set_target(reader->arch, buffer_span(&reader->function), &reader->line);
+	TRY(printer_add(&reader->printer, &reader->line));
 	return output_spill(&reader->out);
 }
 

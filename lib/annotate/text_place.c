@@ -43,8 +43,7 @@ static void read_operand(const struct arch *arch, const struct line *line, bool 
 	struct span word = last_operand(instruction);
 	if (span_starts(word, "0x") || !(is_llvm || arch->prints_displacements)) {
 		const bool is_address = has_label || is_direct_branch(instruction) ||
-					(instruction->flags & TRAIT_UPPER_PART &&
-					 !instruction->registers.displacement);
+					instruction->flags & TRAIT_ABSOLUTE;
 		place->has_address = is_address && parse_hex(word, &place->address);
 	} else if (is_direct_branch(instruction) && (has_label || arch->prints_displacements) &&
 		   parse_number(span_cut(&word, '('), &place->address)) {
@@ -77,6 +76,15 @@ void text_place_relocate(const struct arch *arch, struct objdump_label symbol, u
 	uint64_t offset = (uint64_t)symbol.offset;
 	if (line->place.has_address)
 		offset += (arch->counts_from_end ? line->place.address : line->address) - address;
+	// An operand that holds the unrelocated address would mislead.
+	struct instruction *instruction = &line->instruction;
+	const struct span last = last_operand(instruction);
+	line->ends_in_place =
+		line->place.has_address && !arch->prints_displacements &&
+		(without_label(instruction->operands).size < instruction->operands.size ||
+		 is_direct_branch(instruction));
+	if (line->ends_in_place)
+		instruction->operands = span_between(instruction->operands.data, last.data);
 	line->place = (struct place){
 		.name = name_without_version(symbol.name),
 		.offset = (int64_t)offset,

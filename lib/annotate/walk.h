@@ -1,17 +1,15 @@
-// Decodes one function, and makes a line of each instruction.
+// Makes a line of each instruction of a function: its target, its reference and its samples.
 #pragma once
 
 #include "annotate/function.h"
 #include "annotate/printer.h"
+#include "annotate/sweep.h"
 #include "base/ordered.h"
 
 // What one thread keeps from function to function. Starts as all zero.
 struct walker {
 	struct printer printer;
-	struct walker_decoder *decoders;
-	size_t decoder_count, decoder_capacity;
-	// A flag for each byte of the function that a load has shown to be a literal.
-	struct buffer literals;
+	struct sweep sweep;
 };
 
 void walker_deinit(struct walker *walker);

@@ -91,8 +91,8 @@ static const struct decoded *find_cached(struct decoder *decoder, struct span co
 static bool is_cacheable(const struct decoded *decoded)
 {
 	const struct instruction *instruction = &decoded->instruction;
-	if (decoded->size > CACHED_SIZE_MAX ||
-	    instruction->flags & (TRAIT_SHAPES_NEXT | TRAIT_PREFIX))
+	if (decoded->size > CACHED_SIZE_MAX || instruction->shaped_count ||
+	    instruction->flags & TRAIT_PREFIX)
 		return false;
 	return !decoded->has_address ||
 	       (decoded->ends_in_address && instruction->kind == KIND_JUMP &&
@@ -159,26 +159,27 @@ static void classify(const struct decoder *decoder, const struct opcodes_text *t
 	struct instruction *instruction = &decoded->instruction;
 	arch_classify(decoder->classifier, text->text, instruction);
 	decoded->size = (uint8_t)text->size;
-	decoded->address = text->address & decoder->address_mask;
+	decoded->address = text->address;
 	decoded->has_address = text->printed_address.size;
 	decoded->ends_in_address = decoded->has_address && span_end(text->printed_address) ==
 								   span_end(instruction->operands);
 	if (decoded->ends_in_address)
 		instruction->operands.size -=
 			MIN(text->printed_address.size, instruction->operands.size);
-	if (decoder->selection.guesses_comments) {
+	if (decoder->selection.guesses_comments || decoder->selection.remembers_address)
 		instruction->comment.size = 0;
+	if (decoder->selection.guesses_comments)
 		decoded->has_address = decoded->ends_in_address;
-	}
 }
 
+// `is_split` says that the caller knows the target.
 static struct error *decode(struct decoder *decoder, struct span code, uint64_t address,
-			    struct decoded *decoded)
+			    bool is_split, struct decoded *decoded)
 {
 	const size_t offset = decoder->shaped_left ? (size_t)(code.data - decoder->shaper) : 0;
+	const struct span shaped = span_between(code.data - offset, span_end(code));
 	const struct opcodes_text text =
-		opcodes_decode(decoder->opcodes, span_between(code.data - offset, span_end(code)),
-			       address - offset, offset);
+		opcodes_decode(decoder->opcodes, shaped, address - offset, offset);
 	classify(decoder, &text, decoded);
 	if (!text.size || !decoded->instruction.mnemonic.size) {
 		const size_t size = MIN(code.size, text.size ? text.size : decoder->selection.unit);
@@ -188,9 +189,20 @@ static struct error *decode(struct decoder *decoder, struct span code, uint64_t 
 	const bool is_repeatable =
 		text.is_self_contained || decoder->selection.guesses_comments ||
 		(decoder->selection.reads_ahead && decoded->instruction.kind != KIND_DATA);
-	if (offset || !is_repeatable || !is_cacheable(decoded))
-		return NULL;
-	return add_to_cache(decoder, code, address, text.text, decoded);
+	if (is_split || (!offset && is_repeatable && is_cacheable(decoded)))
+		return add_to_cache(decoder, code, address, text.text, decoded);
+	return NULL;
+}
+
+static void follow_shaping(struct decoder *decoder, const char *code, const struct decoded *decoded)
+{
+	if (decoded->instruction.shaped_count) {
+		decoder->shaper = code;
+		decoder->shaped_left = decoded->instruction.shaped_count;
+	} else if (decoder->shaped_left) {
+		decoder->shaped_left--;
+	}
+	decoder->next = code + decoded->size;
 }
 
 struct error *decoder_instruction(struct decoder *decoder, struct span code, uint64_t address,
@@ -198,19 +210,19 @@ struct error *decoder_instruction(struct decoder *decoder, struct span code, uin
 {
 	if (code.data != decoder->next)
 		decoder->shaped_left = 0;
-	const struct decoded *cached = decoder->shaped_left ? NULL : find_cached(decoder, code);
+	struct arch_split split;
+	const bool is_split = decoder->selection.split && !decoder->shaped_left &&
+			      decoder->selection.split(code, address, &split);
+	const struct span encoding = is_split ? (struct span){ split.rest, split.size } : code;
+
+	const struct decoded *cached = decoder->shaped_left ? NULL : find_cached(decoder, encoding);
 	if (cached) {
 		*decoded = *cached;
-		decoded->address = (cached->address + address) & decoder->address_mask;
-		return NULL;
+		decoded->address += address;
+	} else {
+		TRY(decode(decoder, encoding, address, is_split, decoded));
+		follow_shaping(decoder, code.data, decoded);
 	}
-	TRY(decode(decoder, code, address, decoded));
-	if (decoded->instruction.flags & TRAIT_SHAPES_NEXT) {
-		decoder->shaper = code.data;
-		decoder->shaped_left = SHAPED_MAX;
-	} else if (decoder->shaped_left) {
-		decoder->shaped_left--;
-	}
-	decoder->next = code.data + decoded->size;
+	decoded->address = (is_split ? split.target : decoded->address) & decoder->address_mask;
 	return NULL;
 }

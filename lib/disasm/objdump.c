@@ -44,10 +44,10 @@ static bool parse_relocation(struct span text, struct objdump_line *line)
 	return true;
 }
 
-// Words of whole bytes, with one space between them and at least one after.
-static bool is_raw_bytes(struct span field)
+// Words of whole bytes, with one space between them. One follows too, except before LLVM's data.
+static bool is_raw_bytes(struct span field, struct span rest)
 {
-	if (!span_ends(field, " "))
+	if (!span_ends(field, " ") && !span_starts(rest, "."))
 		return false;
 	for (field = span_trim(field); field.size;) {
 		const struct span word = span_cut(&field, ' ');
@@ -72,7 +72,7 @@ static void parse_instruction(struct span text, struct objdump_line *line)
 	line->is_llvm = !span_eat(&text, "\t");
 	struct span rest = text;
 	const struct span field = span_cut(&rest, '\t');
-	if (is_raw_bytes(field) ||
+	if (is_raw_bytes(field, rest) ||
 	    (line->is_llvm && rest.size && count_hex_digits(span_trim(field))))
 		text = rest;
 	else if (line->is_llvm)

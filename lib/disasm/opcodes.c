@@ -23,6 +23,16 @@ struct opcodes {
 // Guards set-up, and the targets that keep their state in static variables.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
+// It is held for about a microsecond, which is far less than it costs to sleep and be woken.
+static void take_lock(void)
+{
+	enum { TRIES = 2000 };
+	for (size_t i = 0; i < TRIES; i++)
+		if (pthread_mutex_trylock(&lock) == 0)
+			return;
+	pthread_mutex_lock(&lock);
+}
+
 // Returns the size of what fitted.
 static size_t put(struct opcodes *opcodes, const char *text, size_t limit)
 {
@@ -73,6 +83,8 @@ static int print_styled(void *opcodes, enum disassembler_style style, const char
 static void print_address(bfd_vma address, struct disassemble_info *info)
 {
 	struct opcodes *opcodes = info->stream;
+	if (opcodes->selection.remembers_address)
+		address = (uint32_t)address;
 	char digits[HEX_DIGITS];
 	format_hex(digits, address);
 	const size_t zeros = (size_t)__builtin_clzll(address | 1) / 4;
@@ -151,25 +163,35 @@ void opcodes_destroy(struct opcodes *opcodes)
 	free(opcodes);
 }
 
-struct opcodes_text opcodes_decode(struct opcodes *opcodes, struct span code, uint64_t address,
-				   size_t offset)
+// Returns 0 for an instruction that does not fit.
+static size_t print_at(struct opcodes *opcodes, size_t offset)
 {
-	struct opcodes_text *result = &opcodes->result;
-	*result = (struct opcodes_text){ .text.data = opcodes->text };
-	opcodes->code = code;
-	opcodes->code_address = address;
+	opcodes->result = (struct opcodes_text){ .text.data = opcodes->text };
 	opcodes->first_read = opcodes->end_read = offset;
 	// Some targets consume the options, and keep their effect for all callers alike.
 	opcodes->info.disassembler_options = opcodes->selection.options;
+	const int size = opcodes->print_instruction(opcodes->code_address + offset, &opcodes->info);
+	return size > 0 && (size_t)size <= opcodes->code.size - offset ? (size_t)size : 0;
+}
 
+struct opcodes_text opcodes_decode(struct opcodes *opcodes, struct span code, uint64_t address,
+				   size_t offset)
+{
 	if (!opcodes->selection.is_reentrant)
-		pthread_mutex_lock(&lock);
-	const int size = opcodes->print_instruction(address + offset, &opcodes->info);
+		take_lock();
+	// Upper bits that differ from call to call keep one call's state from reaching the next.
+	static uint64_t calls;
+	opcodes->code = code;
+	opcodes->code_address =
+		address + (opcodes->selection.remembers_address ? ++calls << 32 : 0);
+	for (size_t before = 0, size = 1; before < offset && size; before += size)
+		size = print_at(opcodes, before);
+	const size_t size = print_at(opcodes, offset);
 	if (!opcodes->selection.is_reentrant)
 		pthread_mutex_unlock(&lock);
 
-	result->size = size > 0 && (size_t)size <= code.size - offset ? (size_t)size : 0;
-	result->is_self_contained =
-		opcodes->first_read == offset && opcodes->end_read <= offset + result->size;
-	return *result;
+	opcodes->result.size = size;
+	opcodes->result.is_self_contained =
+		opcodes->first_read == offset && opcodes->end_read <= offset + size;
+	return opcodes->result;
 }
