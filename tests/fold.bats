@@ -102,6 +102,14 @@ EVENTS=('name|unit|desc' 'arith.busy|cpu|Busy cycles' 'busy|cpu|cycles' 'idle||c
 	[[ $(ksym-fold --help | sed -n 1,3p) == *'Fold strings'*'sym-tally --folded'* ]]
 }
 
+@test "a kernel's names fold to the size that linkers reach" {
+	need_shared
+	# Its System.map has these absolute symbols besides.
+	{ ksym-extract --all "$SHARED/captures/amd64"/kernel* | columns name &&
+		printf '%s\n' text_size phys_startup_64 init_per_cpu__{fixed_percpu_data,irq_stack_backing_store,gdt_page}; } >names
+	assert_equal "$(ksym-fold --stats names | columns strings,blob_bytes)" '154859|2702592'
+}
+
 # bats test_tags=threads
 @test "a large input gives the same bytes on any number of threads, and unfolds" {
 	seq 100000 | sed 's/$/_f/; 1~3s/_f//' >names

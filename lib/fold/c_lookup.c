@@ -64,50 +64,37 @@ static const char idle_function[] = "\n"
 				    "\treturn symbol && symbol->idle;\n"
 				    "}\n";
 
-// A symbol that the table can return, and the bytes it covers.
-struct range {
-	const struct fold_symbol *symbol;
-	uint64_t size;
-};
-
-struct ranges {
-	struct range *items;
-	size_t count;
-};
-
-static void ranges_deinit(struct ranges *ranges)
-{
-	free(ranges->items);
-}
-
 // Inclusive, because a symbol may reach the top of the address space.
-static uint64_t last_address(struct range range)
+static uint64_t last_address(struct fold_symbol range)
 {
-	return range.symbol->address + MIN(range.size - 1, UINT64_MAX - range.symbol->address);
+	return range.address + MIN(range.size - 1, UINT64_MAX - range.address);
 }
 
 // Of the symbols at one address, an earlier row is preferred, so a later one matters only where it
 // reaches further. Those without a size count only if none has one.
-static void add_aliases(struct ranges *ranges, const struct fold_symbol *aliases, size_t count,
-			uint64_t guessed_size)
+static void add_aliases(struct fold_symbols *ranges, const struct fold_symbol *aliases,
+			size_t count, uint64_t guessed_size)
 {
-	struct range *added = ranges->items + ranges->count;
+	struct fold_symbol *added = ranges->items + ranges->count;
 	size_t kept = 0;
 	for (size_t i = 0; i < count; i++)
 		if (aliases[i].size > (kept ? added[kept - 1].size : 0))
-			added[kept++] = (struct range){ &aliases[i], aliases[i].size };
-	if (!kept && guessed_size)
-		added[kept++] = (struct range){ aliases, guessed_size };
+			added[kept++] = aliases[i];
+	if (!kept && guessed_size) {
+		added[0] = aliases[0];
+		added[kept++].size = guessed_size;
+	}
 	for (size_t i = 0; i < kept / 2; i++) {
-		const struct range preferred = added[i];
+		const struct fold_symbol preferred = added[i];
 		added[i] = added[kept - 1 - i];
 		added[kept - 1 - i] = preferred;
 	}
 	ranges->count += kept;
 }
 
-// A symbol without a size lasts until the next one, unless it is a mere label within another.
-static struct error *ranges_init(struct ranges *ranges, const struct fold_symbols *symbols)
+// The symbols that the table can return, each with a size. One without lasts until the next,
+// unless it is a mere label within another.
+static struct error *choose_ranges(struct fold_symbols *ranges, const struct fold_symbols *symbols)
 {
 	TRY(ALLOCATE(ranges->items, symbols->count));
 	uint64_t covered_to = 0;
@@ -126,18 +113,18 @@ static struct error *ranges_init(struct ranges *ranges, const struct fold_symbol
 	return NULL;
 }
 
-static size_t find_reach(const struct ranges *ranges)
+static size_t find_reach(const struct fold_symbols *ranges)
 {
 	size_t reach = 0;
 	for (size_t i = 0, oldest = 0; i < ranges->count; i++) {
-		while (last_address(ranges->items[oldest]) < ranges->items[i].symbol->address)
+		while (last_address(ranges->items[oldest]) < ranges->items[i].address)
 			oldest++;
 		reach = MAX(reach, i - oldest + 1);
 	}
 	return reach;
 }
 
-static bool fits_32_bits(const struct ranges *ranges, uint64_t base)
+static bool fits_32_bits(const struct fold_symbols *ranges, uint64_t base)
 {
 	for (size_t i = 0; i < ranges->count; i++)
 		if (last_address(ranges->items[i]) - base >= UINT32_MAX)
@@ -145,29 +132,29 @@ static bool fits_32_bits(const struct ranges *ranges, uint64_t base)
 	return true;
 }
 
-static void put_range(struct range range, uint64_t base, uint32_t name, struct buffer *out)
+static void put_range(struct fold_symbol range, uint64_t base, uint32_t name, struct buffer *out)
 {
 	buffer_put_string(out, "\t{ 0x");
-	buffer_put_hex(out, range.symbol->address - base);
+	buffer_put_hex(out, range.address - base);
 	buffer_put_string(out, ", 0x");
-	buffer_put_hex(out, last_address(range) - range.symbol->address + 1);
+	buffer_put_hex(out, last_address(range) - range.address + 1);
 	buffer_put_string(out, ", ");
 	buffer_put_decimal(out, name);
-	buffer_put_string(out, range.symbol->is_idle ? ", 1 },\n" : ", 0 },\n");
+	buffer_put_string(out, range.is_idle ? ", 1 },\n" : ", 0 },\n");
 }
 
 struct error *c_put_lookup(const struct fold_symbols *symbols, const uint32_t *offsets,
 			   size_t width, const char *prefix, struct buffer *out)
 {
-	CLEANUP(ranges_deinit) struct ranges ranges = { 0 };
-	TRY(ranges_init(&ranges, symbols));
+	CLEANUP(fold_symbols_deinit) struct fold_symbols ranges = { 0 };
+	TRY(choose_ranges(&ranges, symbols));
 	const uint64_t base = symbols->count ? symbols->items[0].address : 0;
 
 	buffer_printf(out, "\ntypedef uint%d_t %s_distance;\n",
 		      fits_32_bits(&ranges, base) ? 32 : 64, prefix);
 	source_put_template(out, table_start, prefix);
 	for (size_t i = 0; i < ranges.count; i++) {
-		put_range(ranges.items[i], base, offsets[ranges.items[i].symbol->row * width], out);
+		put_range(ranges.items[i], base, offsets[ranges.items[i].row * width], out);
 		TRY(output_spill(out));
 	}
 	buffer_put_string(out, ranges.count ? "" : "\t{ 0, 0, 0, 0 },\n");
