@@ -1,0 +1,118 @@
+#include "archive/host.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <linux/fs.h>
+#include <sys/auxv.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/bytes.h"
+#include "base/clock.h"
+#include "base/file.h"
+
+static bool is_this_host(const struct origin *origin)
+{
+	struct utsname names;
+	return uname(&names) == 0 && span_is(origin->host, names.nodename);
+}
+
+// A deleted file's inode number is often the very next to be given out; its generation is not.
+static bool has_generation(const char *path, uint64_t generation)
+{
+	AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	uint32_t own[2] = { 0 };
+	return !generation || ioctl(fd, FS_IOC_GETVERSION, own) != 0 || own[0] == generation;
+}
+
+enum status host_file_status(const struct identity *identity, const char *path)
+{
+	const struct origin origin = origin_parse(identity->origin);
+	struct file_key key;
+	struct statx status;
+	if (!is_this_host(&origin) || !file_key_parse(origin.key, &key) ||
+	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &status) != 0)
+		return STATUS_NO_OBJECT;
+	// btrfs and overlayfs make up a device for stat, which is not the one that perf is told.
+	const bool same_device = !status.stx_dev_major || (status.stx_dev_major == key.major &&
+							   status.stx_dev_minor == key.minor);
+	const bool unchanged = statx_nanoseconds(status.stx_ctime) <= origin.time;
+	return same_device && status.stx_ino == key.inode && unchanged &&
+			       has_generation(path, key.generation) ?
+		       STATUS_OK :
+		       STATUS_MISMATCH;
+}
+
+// Process numbers come round again: the map must be from this boot, and from before the end.
+bool host_has_jit_map(const struct identity *identity, const char *path)
+{
+	const struct origin origin = origin_parse(identity->origin);
+	struct statx status;
+	if (!is_this_host(&origin) ||
+	    statx(AT_FDCWD, path, 0, STATX_MTIME | STATX_BTIME, &status) != 0)
+		return false;
+	const uint64_t booted =
+		clock_nanoseconds(CLOCK_REALTIME) - clock_nanoseconds(CLOCK_BOOTTIME);
+	const uint64_t modified = statx_nanoseconds(status.stx_mtime);
+	const uint64_t born =
+		status.stx_mask & STATX_BTIME ? statx_nanoseconds(status.stx_btime) : modified;
+	return modified >= booted && origin.time >= booted && born <= origin.time;
+}
+
+// The notes are in the byte order of the kernel, and the first has a name of a few bytes.
+static struct span noted_build_id(struct span notes)
+{
+	enum { HEADER_SIZE = 12 };
+	const enum byte_order order = notes.size && notes.data[0] ? ORDER_LITTLE : ORDER_BIG;
+	while (notes.size >= HEADER_SIZE) {
+		const uint32_t name_size = load_u32(notes.data, order);
+		const uint32_t size = load_u32(notes.data + 4, order);
+		const bool is_id = load_u32(notes.data + 8, order) == NT_GNU_BUILD_ID;
+		const struct span name = span_head(span_skip(notes, HEADER_SIZE), name_size);
+		notes = span_skip(notes, HEADER_SIZE + (size_t)align_up(name_size, 4));
+		if (is_id && span_equal(name, SPAN("GNU\0")))
+			return span_head(notes, size);
+		notes = span_skip(notes, (size_t)align_up(size, 4));
+	}
+	return SPAN("");
+}
+
+enum status kernel_notes_status(const char *notes, struct span build_id)
+{
+	CLEANUP(file_contents_deinit) struct file_contents contents = { 0 };
+	error_destroy(file_contents_init(&contents, notes)); // unreadable notes show nothing
+	const struct span noted = noted_build_id(contents.bytes);
+	if (!noted.size || !build_id.size)
+		return STATUS_UNVERIFIED;
+	return build_id_matches(build_id, noted) ? STATUS_OK : STATUS_MISMATCH;
+}
+
+bool host_runs_kernel(const struct identity *identity)
+{
+	const struct kernel_key kernel = identity_kernel(identity);
+	if (kernel.build_id.size)
+		return kernel_notes_status(HOST_KERNEL_NOTES, kernel.build_id) == STATUS_OK;
+	// With no id, it must be this very boot.
+	const struct origin origin = origin_parse(identity->origin);
+	struct utsname names;
+	return is_this_host(&origin) && uname(&names) == 0 &&
+	       span_is(kernel.release, names.release) &&
+	       origin.time + clock_nanoseconds(CLOCK_BOOTTIME) >= clock_nanoseconds(CLOCK_REALTIME);
+}
+
+int host_open_vdso(void)
+{
+	const ElfW(Ehdr) *header =
+		(const ElfW(Ehdr) *)getauxval(AT_SYSINFO_EHDR); // NOLINT(performance-no-int-to-ptr)
+	const int fd = header ? memfd_create("vdso", MFD_CLOEXEC) : -1;
+	if (fd < 0)
+		return -1;
+	// The section headers come last.
+	const size_t size = header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+	if (pwrite(fd, header, size, 0) == (ssize_t)size)
+		return fd;
+	close(fd);
+	return -1;
+}

@@ -1,0 +1,21 @@
+// Whether what this machine has now is what a capture ran.
+#pragma once
+
+#include "archive/identity.h"
+#include "archive/status.h"
+
+#define HOST_KALLSYMS "/proc/kallsyms"
+#define HOST_MODULES "/proc/modules"
+#define HOST_KERNEL_NOTES "/sys/kernel/notes"
+
+// For a file without a build id: ok, mismatch, or no-object if it was recorded on another host.
+enum status host_file_status(const struct identity *identity, const char *path);
+// Whether a process of this recording can have written this symbol map.
+bool host_has_jit_map(const struct identity *identity, const char *path);
+// Whether the kernel that this code came with is the one now running, if perhaps booted again.
+bool host_runs_kernel(const struct identity *identity);
+// A file with the running kernel's vdso, which the caller closes; -1 if there is none.
+int host_open_vdso(void);
+
+// `notes` is a copy of HOST_KERNEL_NOTES: ok, mismatch, or unverified if either has no id.
+enum status kernel_notes_status(const char *notes, struct span build_id);

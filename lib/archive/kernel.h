@@ -1,0 +1,25 @@
+// Where a kernel's symbols and code may be found.
+#pragma once
+
+#include "archive/archive.h"
+
+struct kernel_table_place {
+	struct path kallsyms;
+	// From the same boot as `kallsyms`; empty if there is none.
+	struct path modules, kcore, notes;
+	// Known to be the right kernel's, by build id.
+	bool is_verified;
+	// The running kernel's. Its modules are the recorded ones only if they have not moved.
+	bool is_live;
+	// Its notes are those of another kernel.
+	bool is_mismatch;
+};
+
+enum { KERNEL_TABLE_PLACES = 6 };
+
+// The `index`th place to try for the kernel that this code is or came with, if it has a table.
+// Reading the running kernel's is slow, so perf's copy comes before it unless `prefers_live`.
+bool kernel_table_place(const struct archive *archive, const struct identity *identity,
+			bool prefers_live, size_t index, struct kernel_table_place *place);
+// The archive's vmlinux or boot image.
+bool kernel_image_find(const struct archive *archive, struct span build_id, struct path *found);

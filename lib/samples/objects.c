@@ -1,0 +1,156 @@
+#include "samples/objects.h"
+
+#include "samples/clock.h"
+#include "table/fields.h"
+
+void code_objects_init(struct code_objects *objects, const struct perf_capture *capture)
+{
+	*objects = (struct code_objects){
+		.capture = capture,
+		.by_record = DICT_OF(struct code_object *),
+		.latest_by_path = DICT_OF(struct file_key),
+	};
+}
+
+void code_objects_deinit(struct code_objects *objects)
+{
+	dict_deinit(&objects->by_record);
+	dict_deinit(&objects->latest_by_path);
+	arena_deinit(&objects->memory);
+	buffer_deinit(&objects->scratch);
+}
+
+static struct error *create_object(struct code_objects *objects, const struct object_record *record,
+				   struct code_object **created)
+{
+	struct code_object *object = arena_allocate(&objects->memory, sizeof(*object));
+	if (!object)
+		return error_no_memory();
+	*object =
+		(struct code_object){ .recorded = *record, .number = objects->by_record.count - 1 };
+	*created = object;
+	TRY(arena_copy(&objects->memory, record->path, &object->recorded.path));
+	TRY(arena_copy(&objects->memory, record->anchor, &object->recorded.anchor));
+	TRY(arena_copy(&objects->memory, record->build_id, &object->recorded.build_id));
+
+	struct buffer *key = &objects->scratch;
+	key->size = 0;
+	buffer_put(key, SPAN_OF_VALUE(record->file.major));
+	buffer_put(key, SPAN_OF_VALUE(record->file.minor));
+	buffer_put(key, record->path);
+	TRY(buffer_check(key));
+	return dict_add(&objects->latest_by_path, buffer_span(key), &object->path_entry, NULL);
+}
+
+struct error *code_objects_add(struct code_objects *objects, const struct object_record *record,
+			       uint64_t time, struct code_object **object)
+{
+	struct buffer *key = &objects->scratch;
+	key->size = 0;
+	buffer_put(key, SPAN_OF_VALUE(record->kind));
+	buffer_put(key, SPAN_OF_VALUE(record->file));
+	table_put_field(key, record->path);
+	table_put_field(key, record->anchor);
+	buffer_put(key, record->build_id);
+	TRY(buffer_check(key));
+
+	uint32_t entry;
+	bool added;
+	TRY(dict_add(&objects->by_record, buffer_span(key), &entry, &added));
+	struct code_object **stored = dict_value(&objects->by_record, entry);
+	if (added)
+		TRY(create_object(objects, record, stored));
+	*object = *stored;
+	if (time && !objects->is_complete)
+		*(struct file_key *)dict_value(&objects->latest_by_path, (*object)->path_entry) =
+			record->file;
+	return NULL;
+}
+
+// perf reads the ids in its header from whatever is at each path when the recording ends.
+static bool was_replaced(const struct code_objects *objects, const struct code_object *object)
+{
+	const struct file_key *own = &object->recorded.file;
+	const struct file_key *latest = dict_value(&objects->latest_by_path, object->path_entry);
+	if (!own->inode || !latest->inode)
+		return false;
+	return own->inode != latest->inode ||
+	       (own->generation && own->generation != latest->generation);
+}
+
+static struct span find_build_id(const struct code_objects *objects,
+				 const struct code_object *object)
+{
+	const struct perf_metadata *metadata = &objects->capture->metadata;
+	if (object->recorded.build_id.size)
+		return object->recorded.build_id;
+	if (object->recorded.kind == CODE_KERNEL)
+		return metadata->kernel_build_id;
+	return perf_metadata_build_id(metadata, object->recorded.path);
+}
+
+static void put_origin(struct code_objects *objects, const struct object_record *recorded,
+		       struct buffer *out)
+{
+	const struct perf_metadata *metadata = &objects->capture->metadata;
+	CLEANUP(buffer_deinit) struct buffer key = { 0 };
+	if (recorded->kind != CODE_FILE)
+		kernel_key_put(metadata->release, metadata->kernel_build_id, &key);
+	else if (recorded->file.inode)
+		file_key_put(&recorded->file, &key);
+	else
+		return;
+	if (!objects->recorded_at)
+		objects->recorded_at =
+			recording_start(objects->capture, objects->first_sample_time);
+	// A program writes its symbol map as it runs.
+	const uint64_t time =
+		recorded->kind == CODE_JIT ? recording_end(objects->capture) : objects->recorded_at;
+	origin_put(&(struct origin){ time, buffer_span(&key), metadata->host }, out);
+	out->failed |= key.failed;
+}
+
+static struct error *keep_scratch(struct code_objects *objects, struct span *kept)
+{
+	TRY(buffer_check(&objects->scratch));
+	TRY(arena_copy(&objects->memory, buffer_span(&objects->scratch), kept));
+	objects->scratch.size = 0;
+	return NULL;
+}
+
+static struct error *keep_fields(struct code_objects *objects, struct span first,
+				 struct span second, struct span *fields)
+{
+	table_put_text(&objects->scratch, first);
+	escape(&objects->scratch, second);
+	return keep_scratch(objects, fields);
+}
+
+struct error *code_objects_describe(struct code_objects *objects, struct code_object *object)
+{
+	if (object->is_described)
+		return NULL;
+	const struct object_record *recorded = &object->recorded;
+	struct identity *identity = &object->identity;
+	*identity = (struct identity){ recorded->kind, recorded->path, .anchor = recorded->anchor };
+
+	const struct span build_id = find_build_id(objects, object);
+	const bool id_is_a_successors = build_id.size && was_replaced(objects, object);
+	objects->scratch.size = 0;
+	if (!id_is_a_successors)
+		buffer_put_hex_bytes(&objects->scratch, build_id);
+	TRY(keep_scratch(objects, &identity->build_id));
+
+	// A module's own id does not say which kernel's table names it.
+	if (id_is_a_successors)
+		buffer_put_string(&objects->scratch, ORIGIN_REPLACED);
+	else if (recorded->kind == CODE_MODULE ||
+		 (!build_id.size && recorded->kind != CODE_REGISTERED))
+		put_origin(objects, recorded, &objects->scratch);
+	TRY(keep_scratch(objects, &identity->origin));
+
+	TRY(keep_fields(objects, identity->path, identity->build_id, &object->leading_fields));
+	TRY(keep_fields(objects, identity->anchor, identity->origin, &object->trailing_fields));
+	object->is_described = true;
+	return NULL;
+}
