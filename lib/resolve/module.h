@@ -1,0 +1,9 @@
+// Kernel modules. Each is placed anew on every boot, so each has a base of its own in a table.
+#pragma once
+
+#include "resolve/binding.h"
+#include "resolve/library.h"
+
+struct error *module_bind(struct binding *binding, struct library *library);
+void module_answer(const struct binding *binding, const struct question *question,
+		   struct answer *answer);

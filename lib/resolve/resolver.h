@@ -1,0 +1,48 @@
+// Binds each object of a capture once, whichever thread meets it first.
+#pragma once
+
+#include <pthread.h>
+
+#include "resolve/binding.h"
+#include "resolve/library.h"
+#include "table/row.h"
+
+struct resolver {
+	struct library library;
+	pthread_mutex_t lock, kernel_lock;
+	struct dict slots; // pointers, by all that decides a binding
+	struct arena strings;
+};
+
+struct error *resolver_init(struct resolver *resolver, const struct library_options *options);
+void resolver_deinit(struct resolver *resolver);
+
+// The columns of perf-samples that say where a row is.
+struct place_columns {
+	size_t mode, object, build_id, anchor, origin, ip, file_offset, caller;
+};
+
+// `ip` is the caller's to find.
+struct error *place_columns_find(struct place_columns *columns, struct table_header *header);
+
+// One for each thread, so that known objects need no lock. An all-zero one is empty.
+struct resolver_cache {
+	struct dict bindings;
+	struct buffer key, latest_key;
+	struct binding *latest;
+};
+
+void resolver_cache_deinit(struct resolver_cache *cache);
+
+// `binding` becomes NULL for a row without an object.
+struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache,
+				const struct place_columns *columns, const struct table_row *row,
+				struct question *question, struct binding **binding);
+void resolver_answer(struct binding *binding, const struct question *question,
+		     struct answer *answer);
+
+// In the order of their keys, so whatever the threads did. Not while any is binding.
+typedef struct error *binding_fn(void *context, const struct binding *binding);
+struct error *resolver_each(const struct resolver *resolver, binding_fn *visit, void *context);
+// Says once each thing that is missing, and how to get it.
+struct error *resolver_report(const struct resolver *resolver, warning_fn *warn);
