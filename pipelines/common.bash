@@ -67,3 +67,19 @@ make_temporary() {
 	temporaries+=("$made")
 	printf -v "$1" %s "$made"
 }
+
+# open_archive PATH DIRECTORY: sets `capture`, and `sources` to the options that name its symbols.
+# A tar is unpacked below DIRECTORY, which then becomes the working directory, so that paths in
+# results and messages are the same on every run.
+open_archive() {
+	local symbols
+	capture-unpack --null -o "$2/archive" -- "$1" >"$2/layout"
+	{ IFS= read -r -d '' capture && IFS= read -r -d '' symbols; } <"$2/layout"
+	if [[ $symbols == "$2"/* ]]; then
+		[[ $capture == /* ]] || capture=$PWD/$capture
+		cd "$2"
+		capture=${capture#"$2"/} symbols=${symbols#"$2"/}
+	fi
+	# shellcheck disable=SC2034
+	sources=(${symbols:+--archive "$symbols"})
+}

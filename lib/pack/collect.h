@@ -1,0 +1,16 @@
+// Gathers the files that name and disassemble the objects in rows of perf-samples. They are found
+// and checked by the resolver itself, so a pack gives the names that its recording machine would.
+#pragma once
+
+#include "resolve/library.h"
+#include "table/reader.h"
+
+struct collect_options {
+	const char *directory; // exists, and is empty but for the capture
+	struct library_options sources;
+	bool symbols_only;
+	warning_fn *warn; // told of each object that could not be packed
+};
+
+// Finding none of the objects is an error.
+struct error *collect(struct table_reader *rows, const struct collect_options *options);
