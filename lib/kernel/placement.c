@@ -51,10 +51,13 @@ static bool is_plausible_address(uint64_t address)
 }
 
 // The base is normally the first symbol, per-CPU ones aside; one that was left out could be lower.
-static bool starts_at_base(const struct kallsyms_tables *tables)
+// Plain addresses that start with many zeros have more likely taken in the padding before a table.
+static bool starts_well(const struct kallsyms_tables *tables)
 {
 	if (tables->format.encoding == KALLSYMS_BASE_RELATIVE)
 		return kallsyms_entry(tables, KALLSYMS_ADDRESSES, 0) == 0;
+	if (tables->format.encoding == KALLSYMS_ABSOLUTE)
+		return kallsyms_entry(tables, KALLSYMS_ADDRESSES, tables->count / 4) != 0;
 	if (tables->format.encoding != KALLSYMS_ABSOLUTE_PERCPU)
 		return true;
 	for (size_t i = 0; i < tables->count; i++) {
@@ -75,9 +78,9 @@ static bool is_favoured_encoding(const struct kallsyms_tables *tables,
 	case KALLSYMS_SELF_RELATIVE:
 		return expects_self_relative;
 	case KALLSYMS_ABSOLUTE_PERCPU:
-		return kallsyms_entry(tables, KALLSYMS_ADDRESSES, tables->count - 1) > INT32_MAX;
+		return true;
 	case KALLSYMS_BASE_RELATIVE:
-		return kallsyms_entry(tables, KALLSYMS_ADDRESSES, tables->count - 1) <= INT32_MAX;
+		return false;
 	default:
 		return !expects_self_relative;
 	}
@@ -91,7 +94,7 @@ uint64_t kallsyms_likelihood(const struct kallsyms_tables *tables,
 	uint64_t bits = tables->format.word_size == hints->word_size;
 	bits = bits << 1 |
 	       (tables->format.encoding == KALLSYMS_SELF_RELATIVE || is_plausible_address(last));
-	bits = bits << 1 | starts_at_base(tables);
+	bits = bits << 1 | starts_well(tables);
 	// The reading that accounts for more bytes has passed more checks.
 	bits = bits << 48 | (tables->end - tables->start);
 	return bits << 1 | is_favoured_encoding(tables, hints);

@@ -40,6 +40,12 @@ static bool addresses_ascend(const struct kallsyms_tables *tables)
 	const bool is_self_relative = tables->format.encoding == KALLSYMS_SELF_RELATIVE;
 	const uint64_t base = is_self_relative ? UINT64_C(1) << 32 : kallsyms_relative_base(tables);
 	const uint64_t first = kallsyms_address(tables, base, 0);
+	// Only per-CPU entries lie below the base, and never all of them.
+	if (tables->format.encoding == KALLSYMS_BASE_RELATIVE && first < base)
+		return false;
+	if (tables->format.encoding == KALLSYMS_ABSOLUTE_PERCPU &&
+	    kallsyms_entry(tables, KALLSYMS_ADDRESSES, tables->count - 1) <= INT32_MAX)
+		return false;
 	uint64_t latest = first;
 	for (size_t i = 1; i < tables->count; i++) {
 		const uint64_t address = kallsyms_address(tables, base, i);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/bytes.h"
 #include "symbols/interner.h"
 #include "symbols/line.h"
 #include "symbols/markers.h"
@@ -18,7 +19,10 @@ enum {
 
 static bool is_utf16(struct span bytes)
 {
-	return span_starts(bytes, "\xff\xfe") || span_starts(bytes, "\xfe\xff");
+	enum { MARK = 0xfeff, ASCII_LIMIT = 0x80 };
+	const enum byte_order order = span_starts(bytes, "\xfe") ? ORDER_BIG : ORDER_LITTLE;
+	return bytes.size >= 6 && load_u16(bytes.data, order) == MARK &&
+	       (load_u16(bytes.data + 2, order) | load_u16(bytes.data + 4, order)) < ASCII_LIMIT;
 }
 
 bool looks_like_text(struct span bytes)

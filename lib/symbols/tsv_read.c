@@ -54,7 +54,7 @@ static struct error *fill_block(struct tsv_reader *reader, struct span text)
 	TRY(buffer_check(bytes));
 	memset(bytes->data + bytes->size, 0, LINE_BLOCK_PADDING);
 	reader->block.next_line = bytes->data;
-	return table_block_begin(&reader->block, &reader->header);
+	return NULL;
 }
 
 // Only in an object file do two sections of the program start at address 0.
@@ -68,8 +68,9 @@ static void watch_for_relative_addresses(struct tsv_reader *reader, const struct
 		reader->section_at_zero = symbol->section;
 }
 
-static struct error *read_row(struct tsv_reader *reader, const struct table_row *row)
+static struct error *read_row(void *context, const struct table_row *row)
 {
+	struct tsv_reader *reader = context;
 	struct symtab *table = reader->table;
 	const struct span type = span_trim(table_field(row, reader->type));
 	if (type.size > 1 || (type.size && !is_symbol_type(type.data[0])))
@@ -98,17 +99,6 @@ static struct error *read_row(struct tsv_reader *reader, const struct table_row 
 	return symtab_add(table, &symbol);
 }
 
-static struct error *read_rows(struct tsv_reader *reader)
-{
-	for (;;) {
-		const struct table_row *row;
-		TRY(table_block_next(&reader->block, &row));
-		if (!row)
-			return NULL;
-		TRY(read_row(reader, row));
-	}
-}
-
 struct error *symtab_read_tsv(struct span header, struct span text, uint64_t *lines_read,
 			      struct symtab *table)
 {
@@ -116,7 +106,7 @@ struct error *symtab_read_tsv(struct span header, struct span text, uint64_t *li
 								.sections.kind = INTERN_SECTIONS };
 	TRY(bind_columns(&reader, header));
 	TRY(fill_block(&reader, text));
-	struct error *err = read_rows(&reader);
+	struct error *err = table_block_each(&reader.block, &reader.header, read_row, &reader);
 	*lines_read += reader.block.lines_read;
 	return err;
 }
