@@ -69,6 +69,9 @@ struct arch_split {
 // How libopcodes is to decode them.
 struct arch_decoder {
 	const char *machine, *options; // as objdump's -m and -M take them
+	// Where extensions can only be turned on by a file's attributes: a section of those.
+	const char *attributes_section;
+	struct span attributes;
 	enum byte_order code_order;
 	uint8_t unit; // every instruction's size is a multiple of this
 	bool is_reentrant;
@@ -113,6 +116,8 @@ struct arch {
 	const char *descriptor_section;
 	// If a stub starts at `code`, its size in bytes and the slot it jumps through; otherwise 0.
 	size_t (*plt_stub)(const struct arch_plt_code *code, uint64_t *slot);
+	// The same for stubs that the linker puts among the functions. Here `got` is that section.
+	size_t (*call_stub)(const struct arch_plt_code *code, uint64_t *slot);
 
 	// Kernels.
 

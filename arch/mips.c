@@ -33,7 +33,8 @@ static const struct arch_rule rules[] = {
 	{ "j", KIND_JUMP, TRAIT_ABSOLUTE, NULL },
 	{ "b bc", KIND_JUMP, 0, NULL },
 	// A final l marks a likely branch, which does not link.
-	{ "b" COMPARED "{|z|u}{|l|c} bc{1|2}{t|f|tl|fl|eqz|nez} b{o|n}vc bt{eq|ne}z bposge32 "
+	{ "b" COMPARED
+	  "{|z|u}{|l|c} bc{1|2}{t|f|tl|fl|eqz|nez} b{o|n}vc bt{eq|ne}z bposge{32|64} bc1any{2|4}{t|f} "
 	  "bbit{0|1}{|32} b{z|nz}.{b|h|w|d|v}",
 	  KIND_JUMP, FLAG_COND, NULL },
 	{ "jr{|c}{|.hb} jic", KIND_JUMP, FLAG_INDIRECT, refine_register },

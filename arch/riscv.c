@@ -92,10 +92,17 @@ static void trace(struct instruction *instruction)
 	trace_registers(instruction, register_number, base, lower);
 }
 
+// Format A; the size and name of the vendor's part; the size of the file's part; the ISA string.
+#define ATTRIBUTES(base)                                 \
+	SPAN("A\x54\0\0\0riscv\0\x01\x4a\0\0\0\x05" base \
+	     "gcv_zicbom_zicbop_zicboz_zihintpause_zfh_zba_zbb_zbc_zbs_zk_zks\0")
+
 static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 {
 	return (struct arch_decoder){
 		.machine = encoding->is_64 ? "riscv:rv64" : "riscv:rv32",
+		.attributes_section = ".riscv.attributes",
+		.attributes = encoding->is_64 ? ATTRIBUTES("rv64") : ATTRIBUTES("rv32"),
 		.unit = 2,
 		.guesses_comments = true,
 	};

@@ -24,6 +24,11 @@ struct region {
 	size_t relocation_count;
 };
 
+// A word that the loader fills with a symbol's address.
+struct slot {
+	struct span name, stub_name; // NAME@got, NAME@plt
+};
+
 // An all-zero one is closed.
 struct program {
 	struct object *object, *debug;
@@ -41,8 +46,8 @@ struct program {
 	struct dict region_of_name;
 	struct sort_item *marks;
 
-	// From the address of a slot that the loader fills to its symbol's name.
-	struct dict slots;
+	struct dict slots; // by address
+	uint64_t got;
 };
 
 // Takes over both objects; `debug` may be NULL. `arch` is for a file that does not say. The caller

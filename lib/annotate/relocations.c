@@ -55,35 +55,44 @@ static struct error *read_section(const struct program *program, size_t number,
 	return NULL;
 }
 
+static struct error *add_slot(struct program *program, uint64_t address, struct span name)
+{
+	struct symbol got = { .name = name.data, .name_size = (uint32_t)name.size }, stub = got;
+	TRY(symbol_append(&got, SPAN("@"), SPAN("got"), &program->table.strings));
+	TRY(symbol_append(&stub, SPAN("@"), SPAN("plt"), &program->table.strings));
+	uint32_t number;
+	TRY(dict_add(&program->slots, SPAN_OF_VALUE(address), &number, NULL));
+	*(struct slot *)dict_value(&program->slots, number) =
+		(struct slot){ symbol_name(&got), symbol_name(&stub) };
+	return NULL;
+}
+
 static struct error *read_slots(struct program *program)
 {
-	const struct elf_section *got = elf_section_named(&program->elf, SPAN(".got"));
-	const struct elf_section *plt_got = elf_section_named(&program->elf, SPAN(".got.plt"));
-	if (!got && !plt_got)
-		return NULL;
-	const GElf_Shdr *first = &(got ? got : plt_got)->header,
-			*second = &(plt_got ? plt_got : got)->header;
+	static const char *const tables[] = { ".got", ".got.plt", ".plt" };
+	uint64_t low = UINT64_MAX, high = 0;
+	for (size_t i = 0; i < COUNT_OF(tables); i++) {
+		const struct elf_section *table =
+			elf_section_named(&program->elf, span_of(tables[i]));
+		if (!table || !(table->header.sh_flags & SHF_WRITE) || !table->header.sh_size)
+			continue;
+		program->got = i == 0 ? table->header.sh_addr : program->got;
+		low = MIN(low, table->header.sh_addr);
+		high = MAX(high, table->header.sh_addr + table->header.sh_size - 1);
+	}
 	CLEANUP(elf_relocations_deinit) struct elf_relocations all = { 0 };
-	TRY(elf_relocations_init(
-		&all, &program->elf, NULL, MIN(first->sh_addr, second->sh_addr),
-		MAX(first->sh_addr + first->sh_size, second->sh_addr + second->sh_size) - 1));
+	TRY(elf_relocations_init(&all, &program->elf, NULL, low, high));
 	for (size_t i = 0; i < all.count; i++) {
 		struct elf_relocation entry;
-		if (!read_entry(&all, i, &entry) || !entry.symbol_name.size)
-			continue;
-		struct symbol slot = { .name = entry.symbol_name.data,
-				       .name_size = (uint32_t)entry.symbol_name.size };
-		TRY(symbol_append(&slot, SPAN("@"), SPAN("got"), &program->table.strings));
-		uint32_t number;
-		TRY(dict_add(&program->slots, SPAN_OF_VALUE(all.items[i].key), &number, NULL));
-		*(struct span *)dict_value(&program->slots, number) = symbol_name(&slot);
+		if (read_entry(&all, i, &entry) && entry.symbol_name.size)
+			TRY(add_slot(program, all.items[i].key, entry.symbol_name));
 	}
 	return NULL;
 }
 
 struct error *relocations_init(struct program *program)
 {
-	program->slots = DICT_OF(struct span);
+	program->slots = DICT_OF(struct slot);
 	if (!program->table.is_relative)
 		return program->table.is_kernel ? NULL : read_slots(program);
 	for (size_t i = 0; i < program->elf.section_count; i++)

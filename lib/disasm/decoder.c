@@ -45,7 +45,7 @@ struct error *decoder_create(const struct arch *arch, const struct arch_encoding
 	created->address_mask = encoding->is_64 ? UINT64_MAX : UINT32_MAX;
 	created->cache = DICT_OF(struct decoded);
 	TRY(arch_classifier(arch, &created->classifier));
-	TRY(opcodes_create(&created->selection, &created->opcodes));
+	TRY(opcodes_create(&created->selection, arch->elf_machines[0], &created->opcodes));
 	*decoder = TAKE(created);
 	return NULL;
 }

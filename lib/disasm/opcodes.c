@@ -8,6 +8,7 @@
 #include <dis-asm.h>
 
 #include "base/number.h"
+#include "disasm/attributes.h"
 
 struct opcodes {
 	struct disassemble_info info;
@@ -122,7 +123,22 @@ static asymbol *symbol_at(bfd_vma address, struct disassemble_info *info)
 	return address == ((struct opcodes *)info->stream)->code_address ? &start_of_code : NULL;
 }
 
-static void select_target(struct opcodes *opcodes)
+// NULL if there are none, or on failure: the base instruction set is then still decoded.
+static bfd *open_attributes(const struct arch_decoder *selection, uint16_t elf_machine)
+{
+	if (!selection->attributes_section)
+		return NULL;
+	bfd_init();
+	const int fd =
+		attributes_file(selection->attributes_section, selection->attributes, elf_machine);
+	bfd *file = fd < 0 ? NULL : bfd_fdopenr("attributes", NULL, fd);
+	if (!file || bfd_check_format(file, bfd_object))
+		return file;
+	bfd_close(file);
+	return NULL;
+}
+
+static void select_target(struct opcodes *opcodes, uint16_t elf_machine)
 {
 	const bfd_arch_info_type *machine = bfd_scan_arch(opcodes->selection.machine);
 	if (!machine)
@@ -134,10 +150,14 @@ static void select_target(struct opcodes *opcodes)
 	info->endian = info->endian_code = is_big ? BFD_ENDIAN_BIG : BFD_ENDIAN_LITTLE;
 	info->disassembler_options = opcodes->selection.options;
 	disassemble_init_for_target(info);
-	opcodes->print_instruction = disassembler(info->arch, is_big, info->mach, NULL);
+	bfd *attributes = open_attributes(&opcodes->selection, elf_machine);
+	opcodes->print_instruction = disassembler(info->arch, is_big, info->mach, attributes);
+	if (attributes)
+		bfd_close(attributes);
 }
 
-struct error *opcodes_create(const struct arch_decoder *selection, struct opcodes **opcodes)
+struct error *opcodes_create(const struct arch_decoder *selection, uint16_t elf_machine,
+			     struct opcodes **opcodes)
 {
 	AUTO(opcodes) *created = NULL;
 	TRY(ALLOCATE(created, 1));
@@ -149,7 +169,7 @@ struct error *opcodes_create(const struct arch_decoder *selection, struct opcode
 	created->info.symbol_at_address_func = symbol_at;
 
 	pthread_mutex_lock(&lock);
-	select_target(created);
+	select_target(created, elf_machine);
 	pthread_mutex_unlock(&lock);
 	if (!created->print_instruction)
 		return error_create("this libopcodes was built without %s", selection->machine);

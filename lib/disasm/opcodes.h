@@ -16,7 +16,8 @@ struct opcodes_text {
 // For one thread. Several may work at once.
 struct opcodes;
 
-struct error *opcodes_create(const struct arch_decoder *selection, struct opcodes **opcodes);
+struct error *opcodes_create(const struct arch_decoder *selection, uint16_t elf_machine,
+			     struct opcodes **opcodes);
 void opcodes_destroy(struct opcodes *opcodes);
 DEFINE_AUTO(opcodes)
 
