@@ -49,6 +49,7 @@ const struct arch arch_arc = {
 	.name = "arc",
 	.aliases = (const char *const[]){ "arcv2", "arcompact", "arceb", NULL },
 	.elf_machines = { EM_ARCV2, EM_ARC_COMPACT },
+	.uimage_machines = { 23 },
 	.comment_chars = ";",
 	.rules = rules,
 	.prints_displacements = true,

@@ -109,6 +109,10 @@ struct arch {
 
 	// `$` and one of these letters marks a change between kinds of code and data.
 	const char *mapping_letters;
+	// Relaxation keeps the assembler's .L labels in the table, and nm hides them.
+	bool keeps_local_labels;
+	// nm gives .sdata and .sbss letters of their own.
+	bool has_small_data;
 	// Low bits of a function's value that select an instruction set.
 	uint64_t code_mode_bits;
 	char other_mode_letter; // the mapping letter of that set
@@ -122,6 +126,8 @@ struct arch {
 	// Kernels.
 
 	struct arch_boot_magic boot_magic;
+	// What the header of a U-Boot image calls it.
+	uint8_t uimage_machines[2];
 	// The relocation that adds the load address, which an image may carry unapplied.
 	uint32_t relative_relocation;
 	const char *const *idle_symbols;

@@ -231,6 +231,7 @@ const struct arch arch_arm = {
 	.aliases = (const char *const[]){ "armv*", "armhf", "armel", "armeb", "arm32", "sa110",
 					  "thumb", NULL },
 	.elf_machines = { EM_ARM },
+	.uimage_machines = { 2 },
 	.mapping_letters = "atd",
 	.code_mode_bits = 1,
 	.other_mode_letter = 't',

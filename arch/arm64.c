@@ -127,6 +127,7 @@ const struct arch arch_arm64 = {
 	.name = "arm64",
 	.aliases = (const char *const[]){ "aarch64*", NULL },
 	.elf_machines = { EM_AARCH64 },
+	.uimage_machines = { 22 },
 	.mapping_letters = "xd",
 	.plt_stub = plt_stub,
 	.boot_magic = { 0x38, { "ARM\x64", 4 } },

@@ -87,6 +87,7 @@ const struct arch arch_s390 = {
 	.name = "s390",
 	.aliases = (const char *const[]){ "s390*", "systemz", NULL },
 	.elf_machines = { EM_S390 },
+	.uimage_machines = { 8 },
 	.plt_stub = plt_stub,
 	.boot_magic = { 0x10008, { "S390EP", 6 } },
 	.relative_relocation = R_390_RELATIVE,

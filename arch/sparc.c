@@ -63,6 +63,7 @@ const struct arch arch_sparc = {
 	.name = "sparc",
 	.aliases = (const char *const[]){ "sparc*", "sun4*", NULL },
 	.elf_machines = { EM_SPARCV9, EM_SPARC, EM_SPARC32PLUS },
+	.uimage_machines = { 10, 11 },
 	.plt_stub = plt_stub,
 	.comment_chars = "!",
 	.rules = rules,

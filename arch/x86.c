@@ -134,6 +134,7 @@ const struct arch arch_x86 = {
 	.name = "x86",
 	.aliases = (const char *const[]){ "x86_64", "x86-64", "amd64", "i[3-6]86", "x32", NULL },
 	.elf_machines = { EM_X86_64, EM_386 },
+	.uimage_machines = { 3, 24 },
 	.plt_stub = plt_stub,
 	.boot_magic = { 0x202, { "HdrS", 4 } },
 	.idle_symbols =
