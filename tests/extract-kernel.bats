@@ -122,6 +122,15 @@ bzimage() {
 	done
 }
 
+@test "tables that count from 0 come back alone, but need --base inside an image" {
+	printf '0 T first\n40 t second\n' | ksym-extract | ksym-fold --emit kallsyms | as -o tables.o
+	objcopy -O binary -j .rodata tables.o flat
+	assert_lines "$(ksym-extract flat | columns addr)" 0x0000000000000000 0x0000000000000040
+	{ zeros 4096 && cat flat; } >Image
+	assert_fails 1 'that of its first symbol' ksym-extract Image
+	assert_lines "$(ksym-extract --base 0x8000 Image | columns addr)" 0x0000000000008000 0x0000000000008040
+}
+
 @test "self-relative tables take their base from the ELF file, or from --base" {
 	ksym-fold --emit kallsyms --layout 7.0 --anchor function_0 "$BATS_FILE_TMPDIR/rows" | as -o tables.o
 	assert_fails 1 'link the file first' ksym-extract tables.o

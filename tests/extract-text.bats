@@ -49,6 +49,7 @@ kallsyms() {
 	ksym-extract map >clean
 	{ printf '\xef\xbb\xbf# saved\n\n' && sed 's/\t/   /; s/^f*/\U&/; s/$/ \r/' map; } | head -c -1 | ksym-extract | cmp - clean
 	gzip <map | ksym-extract | cmp - clean
+	assert_fails 1 'lone CR' ksym-extract <(tr '\n' '\r' <map)
 	iconv -t UTF-16 map >wide
 	assert_fails 1 'iconv -f UTF-16' ksym-extract wide
 }
@@ -92,7 +93,7 @@ kallsyms() {
 	kallsyms | sed 's/^[0-9a-f]*/0000000000000000/' >zeroed
 	assert_fails 1 kptr_restrict ksym-extract zeroed
 	assert_output ''
-	assert_fails 1 'the input is empty' ksym-extract /dev/null
+	assert_fails 1 'the input lists none' ksym-extract /dev/null
 	head -c 5000 /dev/zero >zeros
 	assert_fails 1 'zeros: not an ELF file' ksym-extract zeros
 	assert_fails 2 'not a hex number' ksym-extract --base xyz stub

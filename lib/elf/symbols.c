@@ -52,15 +52,17 @@ static bool is_debug_section(struct span name)
 	       span_is(name, ".gdb_index");
 }
 
-static char section_letter(const struct elf_section *section)
+static char section_letter(const struct arch *arch, const struct elf_section *section)
 {
+	const bool is_small = arch && arch->has_small_data &&
+			      (span_starts(section->name, ".sdata") || span_starts(section->name, ".sbss"));
 	const uint64_t flags = section->header.sh_flags;
 	if (flags & SHF_EXECINSTR)
 		return 't';
 	if (section->header.sh_type == SHT_NOBITS)
-		return 'b';
+		return is_small ? 's' : 'b';
 	if (flags & SHF_ALLOC)
-		return flags & SHF_WRITE ? 'd' : 'r';
+		return !(flags & SHF_WRITE) ? 'r' : is_small ? 'g' : 'd';
 	if (is_debug_section(section->name))
 		return 'N';
 	return flags & SHF_WRITE ? '?' : 'n';
@@ -100,7 +102,7 @@ static struct error *view_sections(struct symbol_reader *reader, struct symtab *
 		const struct elf_section *section =
 			matches[i] ? &source->image->sections[matches[i]] : &file->sections[i];
 		struct section_view *view = &reader->views[i];
-		view->letter = section_letter(section);
+		view->letter = section_letter(file->target.arch, section);
 		view->holds_descriptors = section == reader->descriptors.section;
 		view->section = source->first_section + matches[i];
 		if (!matches[i])
@@ -155,6 +157,15 @@ static void follow_descriptor(const struct symbol_reader *reader, const GElf_Sym
 	symbol->type = symbol_letter(entry, 't');
 }
 
+static bool is_special(const struct arch *arch, struct span name)
+{
+	if (!arch)
+		return false;
+	if (span_starts(name, "$"))
+		return arch_mapping_letter(arch, name) || (arch->keeps_local_labels && span_starts(name, "$L"));
+	return arch->keeps_local_labels && (!name.size || name_is_label(name));
+}
+
 static void convert(const struct symbol_reader *reader, const GElf_Sym *entry, size_t index,
 		    struct symbol *symbol)
 {
@@ -175,8 +186,7 @@ static void convert(const struct symbol_reader *reader, const GElf_Sym *entry, s
 	// Assembly often leaves the type out.
 	if (is_function || (type == STT_NOTYPE && view.letter == 't' && !name_is_label(name)))
 		symbol->flags = SYMBOL_FUNCTION;
-	const struct arch *arch = reader->source->file->target.arch;
-	if (span_starts(name, "$") && arch && arch_mapping_letter(arch, name))
+	if (is_special(reader->source->file->target.arch, name))
 		symbol->flags |= SYMBOL_SPECIAL;
 	if (entry->st_shndx == SHN_UNDEF) {
 		symbol->flags |= SYMBOL_UNDEFINED;

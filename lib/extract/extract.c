@@ -51,7 +51,7 @@ static struct error *check_useful(const struct object *object, const struct symt
 				    "kallsyms as root, or set kernel.kptr_restrict=0 and "
 				    "kernel.perf_event_paranoid=1");
 	if (object_kind(object) == OBJECT_TEXT && !table->count)
-		return error_create("no symbols: the input is empty; check what wrote it");
+		return error_create("no symbols: the input lists none; check what wrote it");
 	if (options->request.choice == CHOOSE_DYNAMIC)
 		return table->count ? NULL : error_create("no dynamic symbols; leave out --dynamic");
 	const bool lists_undefined = options->all || options->only_undefined;

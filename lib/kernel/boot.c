@@ -4,6 +4,8 @@
 
 #include "elf/identity.h"
 
+#define UIMAGE_MAGIC "\x27\x05\x19\x56"
+
 struct extent_in_file {
 	uint64_t offset, size;
 };
@@ -59,7 +61,7 @@ static struct extent_in_file locate_in_qualcomm(const char *header)
 static const struct container containers[] = {
 	{ "bzImage", 0x202, "HdrS", 0x250, locate_in_bzimage },
 	{ "EFI zboot image", 4, "zimg", 16, locate_in_zboot },
-	{ "uImage", 0, "\x27\x05\x19\x56", 64, locate_in_uimage },
+	{ "uImage", 0, UIMAGE_MAGIC, 64, locate_in_uimage },
 	{ "Android boot image", 0, "ANDROID!", 44, locate_in_android },
 	{ "Qualcomm image", 0, "UNCOMPRESSED_IMG", 20, locate_in_qualcomm },
 };
@@ -80,6 +82,17 @@ struct error *boot_payload(struct span image, struct span *payload)
 			*payload = (struct span){ image.data + extent.offset, (size_t)extent.size };
 		break;
 	}
+	return NULL;
+}
+
+const struct arch *boot_arch(struct span image)
+{
+	enum { UIMAGE_MACHINE = 29 };
+	if (!span_starts(image, UIMAGE_MAGIC) || image.size <= UIMAGE_MACHINE || !image.data[UIMAGE_MACHINE])
+		return arch_by_boot_image(image);
+	for (const struct arch *const *arch = arch_registry; *arch; arch++)
+		if (memchr((*arch)->uimage_machines, image.data[UIMAGE_MACHINE], sizeof((*arch)->uimage_machines)))
+			return *arch;
 	return NULL;
 }
 

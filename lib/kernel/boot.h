@@ -8,5 +8,8 @@
 // no such container.
 struct error *boot_payload(struct span image, struct span *payload);
 
+// The architecture that the image's header shows, or NULL.
+const struct arch *boot_arch(struct span image);
+
 // The part of an ELF file that may hold a compressed kernel; empty for any usual program.
 struct span boot_elf_payload(const struct elf_file *file);

@@ -18,6 +18,11 @@ uint64_t kallsyms_relative_base(const struct kallsyms_tables *tables)
 		       0;
 }
 
+bool kallsyms_base_is_blank(const struct kallsyms_tables *tables)
+{
+	return tables->format.encoding == KALLSYMS_BASE_RELATIVE && !kallsyms_relative_base(tables);
+}
+
 uint64_t kallsyms_address(const struct kallsyms_tables *tables, uint64_t base, size_t index)
 {
 	const uint64_t entry = kallsyms_entry(tables, KALLSYMS_ADDRESSES, index);

@@ -26,6 +26,8 @@ uint64_t kallsyms_entry(const struct kallsyms_tables *tables, enum kallsyms_tabl
 			size_t index);
 // The value of KALLSYMS_RELATIVE_BASE, or 0 where the format has none.
 uint64_t kallsyms_relative_base(const struct kallsyms_tables *tables);
+// The relative base is 0, as in a kernel whose boot code fills it in.
+bool kallsyms_base_is_blank(const struct kallsyms_tables *tables);
 // `base` is the relative base or, for self-relative entries, the address of the image's first byte.
 uint64_t kallsyms_address(const struct kallsyms_tables *tables, uint64_t base, size_t index);
 

@@ -26,7 +26,7 @@ struct error *archive_add_symbols(const struct object *object, const struct symb
 				  struct symtab *table)
 {
 	table->is_relative = true;
-	size_t end = SARMAG;
+	size_t end = SARMAG, foreign_members = 0;
 	elf_rand(object->archive, SARMAG);
 	Elf *member;
 	for (Elf_Cmd next = ELF_C_READ_MMAP; (member = elf_begin(-1, next, object->archive));) {
@@ -36,6 +36,8 @@ struct error *archive_add_symbols(const struct object *object, const struct symb
 			buffer_put_string(&name, header->ar_name);
 			end = (size_t)elf_getbase(member) + (size_t)header->ar_size;
 		}
+		// The index and the table of long names start with a slash.
+		foreign_members += elf_kind(member) != ELF_K_ELF && !span_starts(buffer_span(&name), "/");
 		next = elf_next(member);
 		if (elf_kind(member) != ELF_K_ELF)
 			elf_end(member);
@@ -46,5 +48,7 @@ struct error *archive_add_symbols(const struct object *object, const struct symb
 	// Members are padded to an even size.
 	if (end + 1 < object->bytes.size || end > object->bytes.size)
 		return error_create("offset %zu: the archive is damaged or cut short", end);
+	if (foreign_members && !table->count)
+		return error_create("the archive has no ELF members; unpack it, or use llvm-nm for bitcode");
 	return NULL;
 }

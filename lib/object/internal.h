@@ -40,7 +40,9 @@ struct error *object_recognise(struct object *object, int fd);
 // Adds the symbols of each member, with the member's name as their module.
 struct error *archive_add_symbols(const struct object *object, const struct symbol_request *request,
 				  struct symtab *table);
-// Fills an empty table from embedded kallsyms tables. It stays empty if there are none.
-struct error *kernel_read_symbols(struct object *object, const struct symbol_request *request,
-				  struct symtab *table);
+// Each fills an empty table from embedded kallsyms tables. It stays empty if there are none.
+struct error *flat_read_kallsyms(struct object *object, const struct symbol_request *request,
+				 struct symtab *table);
+struct error *elf_read_kallsyms(const struct elf_file *file, const struct symbol_request *request,
+				struct symtab *table);
 struct error *error_no_kallsyms(void) MAKES_ERROR;

@@ -25,6 +25,8 @@ struct layer {
 	uint32_t depth;
 	// Inside a boot image, so that only a kernel will do.
 	bool in_boot_image;
+	// No header vouches for it: it may as well be firmware, or a member of some archive.
+	bool was_searched_for;
 	const struct arch *arch; // as the layers around it show
 };
 
@@ -90,6 +92,12 @@ static struct error *recognise_stream(struct recogniser *recogniser, struct laye
 	return err ? err : recognise_owned(recogniser, layer, &unpacked);
 }
 
+struct error *error_no_kallsyms(void)
+{
+	return error_create("no kallsyms tables: the kernel was built without CONFIG_KALLSYMS, or "
+			    "this is not one; use its System.map or its unstripped vmlinux");
+}
+
 static struct error *explain_no_tables(struct layer layer)
 {
 	if (layer.in_boot_image || layer.arch || span_search(layer.bytes, SPAN("Linux version ")))
@@ -105,7 +113,7 @@ static struct error *search_streams(struct recogniser *recogniser, struct layer 
 	const bool is_known_kernel = layer.in_boot_image || layer.arch;
 	uint64_t most = layer.bytes.size / 4;
 	const char *start = layer.bytes.data;
-	layer.in_boot_image = true;
+	layer.in_boot_image = layer.was_searched_for = true;
 	for (const struct compression *compression;
 	     recogniser->streams_tried < STREAM_LIMIT && recogniser->bytes_unpacked <= UNPACKED_LIMIT &&
 	     (compression = compression_search(&layer.bytes));
@@ -144,6 +152,13 @@ static struct error *recognise_flat(struct recogniser *recogniser, struct layer 
 	return NULL;
 }
 
+static bool is_whole_kernel(const struct elf_file *file)
+{
+	struct kallsyms_tokens tokens;
+	return file->header.e_type != ET_REL &&
+	       (elf_is_kernel(file) || kallsyms_next_tokens(file->bytes, &(size_t){ 0 }, &tokens));
+}
+
 static struct error *recognise_elf(struct recogniser *recogniser, struct layer layer)
 {
 	struct object *object = recogniser->object;
@@ -162,6 +177,8 @@ static struct error *recognise_elf(struct recogniser *recogniser, struct layer l
 			return err;
 		error_destroy(err);
 	}
+	if (layer.was_searched_for && !is_whole_kernel(&file))
+		return error_no_kallsyms();
 	object->bytes = layer.bytes;
 	object->target = file.target;
 	object->build_id = elf_build_id(&file);
@@ -195,7 +212,7 @@ static struct error *recognise(struct recogniser *recogniser, struct layer layer
 		object->kind = OBJECT_TEXT;
 		return NULL;
 	}
-	const struct arch *arch = arch_by_boot_image(layer.bytes);
+	const struct arch *arch = boot_arch(layer.bytes);
 	layer.arch = arch ? arch : layer.arch;
 	struct span payload = SPAN("");
 	TRY(boot_payload(layer.bytes, &payload));

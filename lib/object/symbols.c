@@ -79,7 +79,7 @@ static struct error *prefer_embedded(struct object *object, const struct symbol_
 				     struct symtab *table)
 {
 	CLEANUP(symtab_deinit) struct symtab embedded = { 0 };
-	struct error *err = kernel_read_symbols(object, request, &embedded);
+	struct error *err = elf_read_kallsyms(&object->elf, request, &embedded);
 	if (err || embedded.count) {
 		const struct symtab labels = *table;
 		*table = embedded;
@@ -96,7 +96,7 @@ static struct error *read_binary(struct object *object, const struct object *deb
 	const bool has_debug = debug && object_has_full_symbols(debug);
 	if (request->choice == CHOOSE_EMBEDDED ||
 	    (wants_best && object->kind == OBJECT_KERNEL_IMAGE && !(has_debug && object->elf.elf))) {
-		TRY(kernel_read_symbols(object, request, table));
+		TRY(object->flat.tables.count ? flat_read_kallsyms(object, request, table) : elf_read_kallsyms(&object->elf, request, table));
 		return table->count ? NULL : error_no_kallsyms();
 	}
 	if (object->kind == OBJECT_ARCHIVE)

@@ -42,7 +42,7 @@ static const struct symbol *candidate(const struct candidates *all, size_t index
 static bool takes_part(const struct symtab *table, const struct symbol *symbol)
 {
 	return symbol->name_size && symbol_has_place_in_memory(table, symbol) &&
-	       !name_is_label(symbol_name(symbol));
+	       (table->is_chronological || !name_is_label(symbol_name(symbol)));
 }
 
 static struct error *choose_candidates(struct symbol_lookup *lookup, struct sort_item *items,

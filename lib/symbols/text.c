@@ -160,13 +160,12 @@ struct error *symtab_read_text(struct span text, const char *file, struct symtab
 	if (span_search(first, SPAN(" The real System.map is in ")))
 		return error_create("%s: this is Debian's stub, not a System.map; name the vmlinuz "
 				    "instead, or install the kernel's -dbg package", file);
-	struct error *err;
-	if (is_tsv_header(first)) {
-		err = symtab_read_tsv(first, rest, &lines_read, table);
-	} else {
-		lines_read = 0;
-		err = read_lines(text, &lines_read, table);
-		err = error_first(err, recognise_kernel(table));
-	}
-	return error_wrap(err, "%s:%" PRIu64, file, lines_read);
+	if (span_find(first, '\r'))
+		return error_create("%s: lines end in a lone CR; convert them with tr '\\r' '\\n'", file);
+	if (is_tsv_header(first))
+		return symtab_read_tsv(first, rest, file, lines_read, table);
+	lines_read = 0;
+	struct error *err = read_lines(text, &lines_read, table);
+	err = error_wrap(err, "%s:%" PRIu64, file, lines_read);
+	return error_first(err, recognise_kernel(table));
 }

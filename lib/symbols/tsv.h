@@ -29,6 +29,6 @@ bool symtab_section_row(const struct symtab *table, uint32_t section, struct sym
 struct error *symtab_put_tsv(const struct symtab *table, struct buffer *out);
 
 bool is_tsv_header(struct span line);
-// `text` follows the header. `lines_read` counts up to an error.
-struct error *symtab_read_tsv(struct span header, struct span text, uint64_t *lines_read,
-			      struct symtab *table);
+// `text` follows the header, which is line `line_number` of `file`.
+struct error *symtab_read_tsv(struct span header, struct span text, const char *file,
+			      uint64_t line_number, struct symtab *table);

@@ -1,3 +1,5 @@
+#include <inttypes.h>
+
 #include "symbols/interner.h"
 #include "symbols/tsv.h"
 #include "table/block.h"
@@ -32,10 +34,9 @@ bool is_tsv_header(struct span line)
 	return false;
 }
 
-static struct error *bind_columns(struct tsv_reader *reader, struct span line)
+static struct error *bind_columns(struct tsv_reader *reader)
 {
 	struct table_header *header = &reader->header;
-	TRY(table_header_init(header, line));
 	TRY(table_require(header, "addr", &reader->address));
 	TRY(table_require(header, "name", &reader->name));
 	TRY(table_optional(header, "size", &reader->size));
@@ -99,14 +100,15 @@ static struct error *read_row(void *context, const struct table_row *row)
 	return symtab_add(table, &symbol);
 }
 
-struct error *symtab_read_tsv(struct span header, struct span text, uint64_t *lines_read,
-			      struct symtab *table)
+struct error *symtab_read_tsv(struct span header, struct span text, const char *file,
+			      uint64_t line_number, struct symtab *table)
 {
 	CLEANUP(tsv_reader_deinit) struct tsv_reader reader = { .table = table,
-								.sections.kind = INTERN_SECTIONS };
-	TRY(bind_columns(&reader, header));
+		.header = { .file = file, .line_number = line_number },
+		.sections.kind = INTERN_SECTIONS };
+	TRY(error_wrap(table_header_init(&reader.header, header), "%s", file));
+	TRY(bind_columns(&reader));
 	TRY(fill_block(&reader, text));
 	struct error *err = table_block_each(&reader.block, &reader.header, read_row, &reader);
-	*lines_read += reader.block.lines_read;
-	return err;
+	return error_wrap(err, "%s:%" PRIu64, file, line_number + reader.block.lines_read);
 }
