@@ -134,7 +134,8 @@ static struct group split_many(const struct pool *pool, struct group group)
 {
 	const uint64_t pivot = choose_pivot(group);
 	const size_t below = partition(group.items, group.count, pivot);
-	const size_t above = below + partition(group.items + below, group.count - below, pivot + 1);
+	// Equal keys are split off only once they are the smallest, which saves most second passes.
+	const size_t above = below ? below : partition(group.items, group.count, pivot + 1);
 	struct group largest = part_of(group, 0, below);
 	keep_larger(pool, &largest, part_of(group, above, group.count));
 	keep_larger(pool, &largest, descend(pool, part_of(group, below, above)));
