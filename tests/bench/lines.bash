@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# The peer is llvm-addr2line: GNU addr2line takes over ten times as long on these addresses.
+# The peer is llvm-addr2line: GNU addr2line takes many times as long on these addresses.
 
-# 100,000 addresses, each the start of a random function of the kernel plus a few bytes.
+# 100,000 addresses, each near the start of a random function of the kernel.
 kernel_addresses() {
 	mawk 'tolower($2) == "t" && /^ffffffff/ { starts[count++] = substr($1, 1, 15) } END {
 		srand(1)
