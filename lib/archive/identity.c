@@ -13,10 +13,13 @@ static bool is_jit_map(struct span path)
 
 enum code_kind code_kind_of(struct span path, struct span anchor, bool is_kernel_mode)
 {
-	if (span_starts(path, KERNEL_OBJECT))
+	if (span_starts(path, KERNEL_OBJECT) || (is_kernel_mode && !path.size))
 		return CODE_KERNEL;
 	if (is_kernel_mode)
-		return span_equal(path, anchor) ? CODE_REGISTERED : CODE_MODULE;
+		return span_equal(path, anchor) && !span_starts(path, "/") &&
+				       !span_starts(path, "[") ?
+			       CODE_REGISTERED :
+			       CODE_MODULE;
 	if (span_starts(path, "[vdso"))
 		return CODE_VDSO;
 	return is_jit_map(path) ? CODE_JIT : CODE_FILE;
@@ -24,7 +27,9 @@ enum code_kind code_kind_of(struct span path, struct span anchor, bool is_kernel
 
 struct span identity_file_path(const struct identity *identity)
 {
-	struct span path = identity->path;
+	struct span path = identity->kind == CODE_MODULE && identity->anchor.size ?
+				   identity->anchor :
+				   identity->path;
 	span_eat_suffix(&path, " (deleted)");
 	return path;
 }

@@ -25,7 +25,7 @@ struct identity {
 };
 
 enum code_kind code_kind_of(struct span path, struct span anchor, bool is_kernel_mode);
-// Without the mark that the kernel gives a file that was deleted while mapped.
+// Where its file was, without the mark that the kernel gives a file that was deleted while mapped.
 struct span identity_file_path(const struct identity *identity);
 // What the kernel calls a module.
 void identity_put_module_name(const struct identity *identity, struct buffer *out);

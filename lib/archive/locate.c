@@ -115,7 +115,7 @@ static struct error *try_archive(struct code_file *file, const struct archive *a
 static struct error *try_host_path(struct code_file *file, const struct identity *identity)
 {
 	struct path found;
-	if (file->object || !span_starts(identity->path, "/") ||
+	if (file->object || !span_starts(identity_file_path(identity), "/") ||
 	    !path_find_inside("", identity_file_path(identity), &found))
 		return NULL;
 	if (identity->build_id.size)

@@ -38,7 +38,7 @@ static void choose_member(struct pack *pack, const struct identity *identity, bo
 		buffer_put(member, span_base_name(identity->path));
 	} else if (!is_table && span_is(identity->path, VDSO_OBJECT)) {
 		buffer_put_string(member, "vdso");
-	} else if (!is_table && span_starts(identity->path, "/")) {
+	} else if (!is_table && span_starts(identity_file_path(identity), "/")) {
 		buffer_put_string(member, "root");
 		buffer_put(member, identity_file_path(identity));
 	}

@@ -1,8 +1,7 @@
 #include "resolve/module.h"
 
-#include <gelf.h>
-
 #include "resolve/kernel.h"
+#include "source/sections.h"
 
 static uint64_t lowest_function(const struct symtab *table, uint32_t module)
 {
@@ -96,15 +95,10 @@ static bool file_agrees(const struct binding *binding, const struct symtab *file
 // The loader lays out code sections in the file's order, so only the first has a known place.
 static bool starts_with_text(const struct symbol_file *symbols)
 {
-	Elf *elf = object_elf(symbols->file.object);
-	size_t names;
-	if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		GElf_Shdr header;
-		if (gelf_getshdr(section, &header) && (header.sh_flags & SHF_EXECINSTR))
-			return span_is(span_of(elf_strptr(elf, names, header.sh_name)), ".text");
-	}
+	for (struct section_walk walk = { .elf = object_elf(symbols->file.object) };
+	     section_walk_next(&walk);)
+		if (walk.header.sh_flags & SHF_EXECINSTR)
+			return span_is(walk.name, ".text");
 	return false;
 }
 
@@ -113,7 +107,7 @@ static struct error *bind_file(struct binding *binding, const struct library *li
 	TRY(symbol_file_create(&binding->own));
 	struct symbol_file *own = binding->own;
 	TRY(code_file_locate(&own->file, &library->archive, &binding->identity));
-	TRY(symbol_file_load(own, &library->archive, binding->identity.path,
+	TRY(symbol_file_load(own, &library->archive, identity_file_path(&binding->identity),
 			     library->options.lines));
 	if (!own->lookup)
 		return NULL;

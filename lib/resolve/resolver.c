@@ -155,7 +155,10 @@ struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache
 			       span_starts(object, KERNEL_OBJECT);
 	const bool has_offset = table_field(row, columns->file_offset).size > 0;
 	*binding = NULL;
-	if (!object.size || (!has_offset && !is_kernel))
+	// A kernel that the capture never maps has no name, but an id or an origin.
+	const bool is_identified = object.size || table_field(row, columns->build_id).size ||
+				   table_field(row, columns->origin).size;
+	if (is_kernel ? !is_identified : !object.size || !has_offset)
 		return NULL;
 
 	// A file is the same wherever it was loaded; the kernel's load address tells boots apart.

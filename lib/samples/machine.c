@@ -38,8 +38,8 @@ struct error *machine_init(struct machine *machine, struct code_objects *objects
 	*machine = (struct machine){ .objects = objects, .tasks = DICT_OF(struct task) };
 	TRY(name_task(machine, NO_TASK, SPAN("")));
 	TRY(name_task(machine, 0, SPAN("swapper")));
-	// Until the capture says where the kernel is, it is everywhere.
-	const struct object_record kernel = { CODE_KERNEL, .path = SPAN(KERNEL_OBJECT) };
+	// Until the capture maps the kernel, that is everywhere and has no name.
+	const struct object_record kernel = { .kind = CODE_KERNEL };
 	machine->kernel.end = UINT64_MAX;
 	return code_objects_add(objects, &kernel, 0, &machine->kernel.object);
 }

@@ -36,6 +36,7 @@ static void interpret_kernel(struct mmap_record *mmap, uint64_t file_offset)
 		mmap->base = file_offset;
 	} else {
 		object->kind = CODE_MODULE;
+		object->anchor = object->path;
 		mmap->base = mmap->start;
 		mmap->is_wanted = span_starts(object->path, "/") || span_starts(object->path, "[");
 	}

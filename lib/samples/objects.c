@@ -141,6 +141,14 @@ struct error *code_objects_describe(struct code_objects *objects, struct code_ob
 		buffer_put_hex_bytes(&objects->scratch, build_id);
 	TRY(keep_scratch(objects, &identity->build_id));
 
+	// As in perf, a module goes by its path only where the capture has its id.
+	if (recorded->kind == CODE_MODULE && !build_id.size) {
+		buffer_put_byte(&objects->scratch, '[');
+		identity_put_module_name(identity, &objects->scratch);
+		buffer_put_byte(&objects->scratch, ']');
+		TRY(keep_scratch(objects, &identity->path));
+	}
+
 	// A module's own id does not say which kernel's table names it.
 	if (id_is_a_successors)
 		buffer_put_string(&objects->scratch, ORIGIN_REPLACED);

@@ -92,11 +92,15 @@ static struct error *find_file(const struct walk *walk, struct code_object *obje
 	return NULL;
 }
 
+static struct place user_place(const struct walk *walk, uint64_t ip)
+{
+	return machine_place(&walk->session->machine, walk->sample->process, MODE_USER, ip);
+}
+
 static struct error *find_site(const struct walk *walk, uint64_t ip, bool is_caller,
 			       struct site *site)
 {
-	const struct place place =
-		machine_place(&walk->session->machine, walk->sample->process, MODE_USER, ip);
+	const struct place place = user_place(walk, ip);
 	*site = (struct site){ .is_mapped = place.object != NULL };
 	if (!place.object)
 		return NULL;
@@ -164,16 +168,27 @@ static struct error *unwind_copy(const struct walk *walk, struct frames *frames)
 	return follow_frames(walk, &state, frames);
 }
 
+// A stale link register points into the leaf itself, so one that points into another object is
+// good.
+static bool link_is_caller(const struct walk *walk, const struct frame_rule *rule, uint64_t ip,
+			   uint64_t link)
+{
+	if (rule)
+		return rule->return_kind == RETURN_IN_LINK && link;
+	const struct code_object *object = user_place(walk, link).object;
+	return object && object != user_place(walk, ip).object;
+}
+
 static struct error *insert_missing_caller(const struct walk *walk, const struct frame_rule *rule,
 					   struct frames *frames, size_t leaf)
 {
 	uint64_t link;
-	if (rule->return_kind != RETURN_IN_LINK ||
-	    !perf_sample_register(&walk->sample->recorded, walk->registers->perf_link, &link))
+	if (!perf_sample_register(&walk->sample->recorded, walk->registers->perf_link, &link))
 		return NULL;
 	const struct frame caller = { link & ~walk->registers->return_address_tags, MODE_USER,
 				      true };
-	if (!caller.ip || (leaf + 1 < frames->count && frames->items[leaf + 1].ip == caller.ip))
+	if (!link_is_caller(walk, rule, frames->items[leaf].ip, caller.ip) ||
+	    (leaf + 1 < frames->count && frames->items[leaf + 1].ip == caller.ip))
 		return NULL;
 	TRY(frames_add(frames, caller));
 	struct frame *place = &frames->items[leaf + 1];
@@ -183,16 +198,16 @@ static struct error *insert_missing_caller(const struct walk *walk, const struct
 }
 
 // After the leaf come the link register and then the slot in the frame above the stack pointer's.
-// A leaf without a frame makes both right. With one, the slot is its own, saved or still stale.
+// Both are right only for a leaf that has neither made a frame nor saved its return address.
 static void drop_stale_caller(const struct frame_rule *rule, struct frames *frames, size_t leaf)
 {
 	const Dwarf_Op *frame = rule->frame_address.operations;
-	if (rule->frame_address.count == 1 && frame->atom == DW_OP_bregx && !frame->number2)
-		return;
+	const bool has_frame =
+		rule->frame_address.count != 1 || frame->atom != DW_OP_bregx || frame->number2;
 	const bool is_saved = rule->return_kind == RETURN_ELSEWHERE &&
 			      rule->return_location.operations[0].atom != DW_OP_regx;
 	const size_t stale = leaf + (is_saved ? 1 : 2);
-	if (stale >= frames->count)
+	if ((!is_saved && !has_frame) || stale >= frames->count)
 		return;
 	frames->count--;
 	memmove(&frames->items[stale], &frames->items[stale + 1],
@@ -206,11 +221,10 @@ static struct error *mend_chain(const struct walk *walk, struct frames *frames)
 		return NULL;
 	struct site site;
 	TRY(find_site(walk, frames->items[leaf].ip, false, &site));
-	if (!site.rule)
-		return NULL;
 	if (walk->session->arch->leaf_caller == LEAF_CALLER_MISSING)
 		return insert_missing_caller(walk, site.rule, frames, leaf);
-	drop_stale_caller(site.rule, frames, leaf);
+	if (site.rule)
+		drop_stale_caller(site.rule, frames, leaf);
 	return NULL;
 }
 

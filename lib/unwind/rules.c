@@ -1,8 +1,9 @@
 #include "unwind/rules.h"
 
-#include <gelf.h>
+#include <dwarf.h>
 
 #include "base/dict.h"
+#include "source/sections.h"
 
 enum { SOURCES = 3 };
 
@@ -51,15 +52,9 @@ void frame_table_destroy(struct frame_table *table)
 // Opening a Dwarf unpacks all its sections, which is wasted on the many files without this one.
 static bool has_debug_frame(Elf *elf)
 {
-	size_t names;
-	if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-		return false;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		GElf_Shdr header;
-		if (gelf_getshdr(section, &header) &&
-		    span_ends(span_of(elf_strptr(elf, names, header.sh_name)), "debug_frame"))
+	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
+		if (span_is(dwarf_section_kind(walk.name), "frame"))
 			return true;
-	}
 	return false;
 }
 
@@ -160,6 +155,31 @@ static struct error *read_rule(struct frame_table *table, Dwarf_Frame *frame,
 	return NULL;
 }
 
+// The table starts with the code that binds a symbol, which alone moves the stack pointer.
+static bool is_plt_stub(Elf *elf, uint64_t address)
+{
+	enum { BINDER_SIZE = 32 };
+	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
+		if (span_is(walk.name, ".plt") &&
+		    address - walk.header.sh_addr < walk.header.sh_size)
+			return address - walk.header.sh_addr >= BINDER_SIZE;
+	return false;
+}
+
+// Where calls link, linkers do not describe their stubs, which have no frame.
+static struct error *make_stub_rule(struct frame_table *table, const struct frame_rule **kept)
+{
+	const struct arch_registers *registers = table->registers;
+	const Dwarf_Op frame_address = { DW_OP_bregx, registers->stack_pointer,
+					 registers->frame_bias, 0 };
+	struct frame_rule *rule = arena_allocate(&table->memory, sizeof(*rule));
+	if (!rule)
+		return error_no_memory();
+	*rule = (struct frame_rule){ .return_kind = RETURN_IN_LINK };
+	*kept = rule;
+	return keep(table, &frame_address, 1, &rule->frame_address);
+}
+
 struct error *frame_table_find(struct frame_table *table, uint64_t address,
 			       const struct frame_rule **rule)
 {
@@ -171,6 +191,8 @@ struct error *frame_table_find(struct frame_table *table, uint64_t address,
 		AUTO_FREE Dwarf_Frame *frame = find_frame(table, address);
 		if (frame)
 			TRY(read_rule(table, frame, stored));
+		else if (table->registers->has_link && is_plt_stub(table->files[0], address))
+			TRY(make_stub_rule(table, stored));
 	}
 	*rule = *stored;
 	return NULL;
