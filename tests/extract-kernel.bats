@@ -13,7 +13,7 @@ setup_file() {
 
 # bytes HEX: those bytes. little N, big N: a 32-bit number. zeros COUNT.
 bytes() {
-	printf '%b' "$(sed 's/../\\x&/g' <<<"$1")"
+	basenc --decode --base16 <<<"${1^^}"
 }
 
 big() {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # $x is a symbol
 load common
 
 kallsyms() {

@@ -103,7 +103,7 @@ static struct error *read_lines(struct span text, uint64_t *lines_read, struct s
 {
 	table->is_user = table->is_chronological = is_jit_map(text);
 	CLEANUP(line_reader_deinit) struct line_reader reader = { .table = table };
-	TRY(symtab_reserve(table, MIN(text.size / USUAL_LINE_SIZE, (size_t)1 << 22)));
+	TRY(symtab_reserve(table, MIN(text.size / USUAL_LINE_SIZE + 1, (size_t)1 << 22)));
 	for (;;) {
 		if (!table->is_chronological && !reader.member) {
 			const size_t taken = take_usual_lines(&text, table->symbols + table->count,

@@ -4,10 +4,10 @@
 # payload IMAGE MAGIC COMMAND...: the first stream with that magic number that the command unpacks.
 payload() {
 	local offset
-	for offset in $(grep -obUaP "$2" "$1" | cut -d : -f 1); do
+	while IFS=: read -r offset _; do
 		{ tail -c +$((offset + 1)) "$1" | "${@:3}" || true; } 2>/dev/null | head -c 2000000 >probe || true
 		[[ $(stat -c %s probe) != 2000000 ]] || { tail -c +$((offset + 1)) "$1" && return; }
-	done
+	done < <(grep -obUaP "$2" "$1" | tr -d '\0')
 	return 1
 }
 
