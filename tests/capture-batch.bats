@@ -21,7 +21,7 @@ mkdir "$report"
 [[ $word != bad ]] || { echo "perf-samples: cut short" >&2 && exit 1; }
 while [[ $word == slow && ! -e $CALLS.go ]]; do sleep 0.05; done
 name=$word
-[[ $status != no-object ]] || name=
+[[ $status != no-* ]] || name=
 printf '%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n' event samples period percent object start name demangled idle status \
 	"${event:-e}" "${samples:-100}" "${samples:-100}" 100.00 /app 0x1 "$name" "$name" 0 "${status:-ok}" >"$report/functions.tsv"
 echo "app;$word ${samples:-100}" >"$report/stacks.folded"
@@ -73,14 +73,15 @@ await() {
 	echo 'a 99' >in/1
 	echo 'b 100 no-object' >in/2
 	echo 'c 100 unverified' >in/3
-	echo 'd 100 ok other perf-samples: 7 records were lost' >in/4
+	echo 'd 100 ok other perf-samples: 7 records were lost while recording' >in/4
+	echo 'e 100 no-symbol other' >in/5
 	run batch -o out in
 	assert_success
 	assert_output ''
 	assert_lines "$(columns trust,reason <out/captures.tsv)" 'doubtful|only 99 samples' \
-		'doubtful|100% of the busy samples have no name' \
+		'doubtful|100% of the busy samples are in objects that are missing, changed or hidden' \
 		'doubtful|100% of the samples are named from files that could not be verified' \
-		'doubtful|perf-samples: 7 records were lost'
+		'doubtful|perf-samples: 7 records were lost while recording' 'doubtful|100% of the busy samples have no name'
 	assert_lines "$(<out/stacks.folded)" 'app;a 99' 'app;b 100' 'app;c 100'
 }
 
@@ -101,6 +102,16 @@ await() {
 	echo bad >in/a
 	assert_fails 1 'in/a: failed' batch -o out in/a
 	assert_equal "$(columns name <out/functions.tsv)" ''
+}
+
+@test "a capture and what perf archive wrote beside it are one archive" {
+	archives a a.tar.bz2 b.tar.bz2
+	run -0 batch -o out in
+	assert_output ''
+	assert_lines "$(columns capture <out/captures.tsv)" in/a in/b.tar.bz2
+	echo more >>in/a.tar.bz2
+	batch -o out in
+	assert_equal "$(<"$CALLS")" a
 }
 
 @test "killed and run again, it gives the same result" {
@@ -207,4 +218,16 @@ CONFIG
 	diff -r -x jobs.log -x index.html near far
 	run -1 batch -o mixed -S : "$PWD/in"
 	diff -r -x jobs.log -x index.html near mixed
+}
+
+@test "--sshlogin: real archives give the same tables as here" {
+	need_shared
+	start_server "$SYMPIPE_BUILD/bin"
+	cp "$SHARED/captures/armhf/archive.tar.zst" in
+	cp "$(guest arm64)/perf.data" in/arm64.data
+	cp "$SHARED/captures/arm64/perf.data.tar.bz2" in/arm64.data.tar.bz2
+	capture-batch -o far -S "2/ssh -F $PWD/ssh_config worker" in
+	capture-batch -o near in
+	assert_lines "$(columns trust <far/captures.tsv)" ok ok
+	for file in functions.tsv captures.tsv stacks.folded; do cmp {far,near}/$file; done
 }

@@ -17,6 +17,19 @@ static bool holds_archives(const char *path)
 	       (fstatat(directory, "data", &status, 0) != 0 || !S_ISREG(status.st_mode));
 }
 
+// A capture's companion stands for the capture, which would otherwise count twice.
+static struct error *visit_archive(const struct archive_search *search, const char *path)
+{
+	struct span stem = span_of(path);
+	if (!span_eat_suffix(&stem, COMPANION_SUFFIX))
+		return search->visit(search->context, path, false);
+	AUTO_FREE char *capture = NULL;
+	TRY(string_format(&capture, "%.*s", (int)stem.size, stem.data));
+	struct stat status;
+	const bool is_companion = stat(capture, &status) == 0 && S_ISREG(status.st_mode);
+	return search->visit(search->context, is_companion ? capture : path, is_companion);
+}
+
 static int is_visible(const struct dirent *entry)
 {
 	return entry->d_name[0] != '.';
@@ -28,13 +41,13 @@ static struct error *visit_entry(const struct archive_search *search, const char
 	AUTO_FREE char *path = NULL;
 	TRY(string_format(&path, "%s%s%s", directory, span_ends(span_of(directory), "/") ? "" : "/",
 			  name));
-	return is_same_file(path, search->batch) ? NULL : search->visit(search->context, path);
+	return is_same_file(path, search->batch) ? NULL : visit_archive(search, path);
 }
 
 static struct error *visit_path(const struct archive_search *search, const char *path)
 {
 	if (!holds_archives(path))
-		return search->visit(search->context, path);
+		return visit_archive(search, path);
 	if (is_same_file(path, search->batch))
 		return error_create("%s holds the archives; give the batch another directory",
 				    path);

@@ -1,9 +1,12 @@
 // Which archives a batch's operands stand for.
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/error.h"
 
-typedef struct error *archive_fn(void *context, const char *path);
+// `is_implied` if it was its companion that was named.
+typedef struct error *archive_fn(void *context, const char *path, bool is_implied);
 
 struct archive_search {
 	archive_fn *visit;

@@ -8,7 +8,6 @@
 #include "batch/archives.h"
 #include "batch/stamp.h"
 #include "table/fields.h"
-#include "tally/counts.h"
 
 enum { READABLE_NAME_MAX = 60 };
 
@@ -36,7 +35,7 @@ struct error *plan_report_init(struct report_folder *report, const char *batch, 
 // Safe in a shell, a URL and rsync, and the same wherever the archive stands in whichever list.
 static void put_job_name(struct buffer *out, struct span real_path)
 {
-	const struct span base = span_head(object_base_name(real_path), READABLE_NAME_MAX);
+	const struct span base = span_head(span_base_name(real_path), READABLE_NAME_MAX);
 	for (size_t i = 0; i < base.size; i++) {
 		const char byte = base.data[i];
 		const bool is_safe = isalnum((uint8_t)byte) || (i && (byte == '.' || byte == '-'));
@@ -66,7 +65,7 @@ static struct error *schedule(struct planner *planner, const char *archive,
 	return file_replace(path, (struct span){ description, strlen(description) + 1 });
 }
 
-static struct error *plan_archive(void *context, const char *archive)
+static struct error *plan_archive(void *context, const char *archive, bool is_implied)
 {
 	struct planner *planner = context;
 	const struct plan_options *options = planner->options;
@@ -75,16 +74,16 @@ static struct error *plan_archive(void *context, const char *archive)
 	uint32_t entry;
 	bool is_new;
 	TRY(dict_add(&planner->real_paths, span_of(real_path), &entry, &is_new));
-	if (!is_new) {
+	if (!is_new && !is_implied)
 		options->warn("%s: given again, and counted once", archive);
+	if (!is_new)
 		return NULL;
-	}
 	planner->job.size = 0;
 	put_job_name(&planner->job, span_of(real_path));
 	TRY(buffer_check(&planner->job));
 
 	struct stamp stamp = { 0 };
-	struct error *problem = stamp_compute(real_path, options->settings, options->batch, &stamp);
+	struct error *problem = stamp_compute(archive, options->settings, options->batch, &stamp);
 	table_put_text(&planner->out, span_of(archive));
 	table_put_field(&planner->out, buffer_span(&planner->job));
 	table_put_field(&planner->out, span_of(stamp.text));

@@ -49,7 +49,14 @@ struct error *stamp_compute(const char *archive, const char *settings, const cha
 	if (!S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
 		return error_create("not a regular file or a directory");
 	uint64_t sum = hash_span(SPAN(SYMPIPE_VERSION)) ^ hash_span(span_of(settings));
-	TRY(hash_tree(archive, batch, &sum));
+	AUTO_FREE char *real_path = realpath(archive, NULL);
+	if (!real_path)
+		return error_errno("cannot read");
+	TRY(hash_tree(real_path, batch, &sum));
+	AUTO_FREE char *companion = NULL;
+	TRY(string_format(&companion, "%s" COMPANION_SUFFIX, archive));
+	if (stat(companion, &status) == 0)
+		sum += hash_file(SPAN(COMPANION_SUFFIX), &status);
 	*stamp = (struct stamp){ 0 };
 	format_hex(stamp->text, sum);
 	return NULL;

@@ -4,12 +4,16 @@
 #include "base/number.h"
 #include "report/folder.h"
 
+// `perf archive` puts a capture's symbols beside it, under its name with this added.
+#define COMPANION_SUFFIX ".tar.bz2"
+
 struct stamp {
 	char text[HEX_DIGITS + 1];
 };
 
-// From the name, size and times of each file in the archive, and from `settings` and our version.
-// The directory `batch` is passed over. An archive that is no file or directory is an error.
+// From the name, size and times of each file in the archive and its companion, and from `settings`
+// and our version. The directory `batch` is passed over. An archive that is no file or directory is
+// an error.
 struct error *stamp_compute(const char *archive, const char *settings, const char *batch,
 			    struct stamp *stamp);
 // Whether the report is finished, and bears this stamp.

@@ -6,7 +6,9 @@
 #include "table/reader.h"
 #include "tally/counts.h"
 
-enum { SAMPLES_MIN = 100, DOUBTFUL_PERCENT = 10 };
+// Stripped libraries leave a good capture with many unnamed samples, so those weigh less than
+// objects that are missing or may be the wrong ones.
+enum { SAMPLES_MIN = 100, UNSURE_PERCENT_MAX = 10, UNNAMED_PERCENT_MAX = 50 };
 
 struct trust_reader {
 	struct trust *trust;
@@ -30,6 +32,8 @@ static struct error *add_row(void *context, const struct table_row *row)
 		trust->idle += counts.samples;
 	else if (label_name(&reader->labels, row).size)
 		trust->named += counts.samples;
+	else if (!span_is(table_field(row, reader->status), "no-symbol"))
+		trust->without_object += counts.samples;
 	if (span_is(table_field(row, reader->status), "unverified"))
 		trust->unverified += counts.samples;
 	return NULL;
@@ -64,13 +68,15 @@ void reasons_add(struct buffer *reasons, struct span text)
 	buffer_put(reasons, text);
 }
 
-static void doubt_share(struct buffer *reasons, uint64_t part, uint64_t whole, const char *what)
+static bool doubt_share(struct buffer *reasons, uint64_t part, uint64_t whole, double percent_max,
+			const char *what)
 {
 	const double percent = whole ? (double)part / (double)whole * 100 : 0;
-	if (percent <= DOUBTFUL_PERCENT)
-		return;
+	if (percent <= percent_max)
+		return false;
 	reasons_add(reasons, SPAN(""));
 	buffer_printf(reasons, "%.0f%% of %s", percent, what);
+	return true;
 }
 
 // Only the notes tell of what never reached the capture.
@@ -80,7 +86,7 @@ static struct error *doubt_losses(const struct report_folder *report, struct buf
 	TRY(file_contents_init(&notes, report->notes));
 	for (struct span rest = notes.bytes; rest.size;) {
 		const struct span line = span_line(&rest);
-		if (span_starts(line, "perf-samples: ") && span_search(line, SPAN(" lost")))
+		if (span_starts(line, "perf-samples: ") && span_search(line, SPAN(" were lost ")))
 			reasons_add(reasons, line);
 	}
 	return NULL;
@@ -94,8 +100,11 @@ struct error *trust_doubts(const struct trust *trust, const struct report_folder
 		reasons_add(reasons, SPAN("only "));
 		buffer_printf(reasons, "%" PRIu64 " samples", trust->samples);
 	}
-	doubt_share(reasons, busy - trust->named, busy, "the busy samples have no name");
-	doubt_share(reasons, trust->unverified, trust->samples,
+	if (!doubt_share(reasons, trust->without_object, busy, UNSURE_PERCENT_MAX,
+			 "the busy samples are in objects that are missing, changed or hidden"))
+		doubt_share(reasons, busy - trust->named, busy, UNNAMED_PERCENT_MAX,
+			    "the busy samples have no name");
+	doubt_share(reasons, trust->unverified, trust->samples, UNSURE_PERCENT_MAX,
 		    "the samples are named from files that could not be verified");
 	return doubt_losses(report, reasons);
 }

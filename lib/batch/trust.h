@@ -6,8 +6,9 @@
 
 // Counts of samples, over all events.
 struct trust {
-	uint64_t samples, idle, named; // `named` is of those that are not idle
-	uint64_t unverified;
+	uint64_t samples, idle, unverified;
+	// Of those that are not idle.
+	uint64_t named, without_object;
 	struct buffer first_event; // escaped
 };
 

@@ -28,7 +28,7 @@ static struct error *find_function(struct side_reader *reader, const struct tabl
 	reader->key.size = 0;
 	buffer_put(&reader->key, SPAN_OF_VALUE(event));
 	if (reader->comparison->by_object)
-		buffer_put(&reader->key, object_base_name(table_field(row, reader->labels.object)));
+		buffer_put(&reader->key, span_base_name(table_field(row, reader->labels.object)));
 	buffer_put_byte(&reader->key, '\t');
 	const size_t name_offset = reader->key.size;
 	buffer_put(&reader->key, name);

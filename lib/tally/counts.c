@@ -42,19 +42,13 @@ struct span label_name(const struct label_columns *columns, const struct table_r
 	return demangled.size ? demangled : span_trim(table_text(row, columns->name));
 }
 
-struct span object_base_name(struct span object)
-{
-	const char *slash = span_find_last(object, '/');
-	return slash ? span_between(slash + 1, span_end(object)) : object;
-}
-
 struct span label_read(const struct label_columns *columns, const struct table_row *row,
 		       struct buffer *scratch)
 {
 	const struct span name = label_name(columns, row);
 	if (name.size)
 		return name;
-	const struct span object = object_base_name(table_text(row, columns->object));
+	const struct span object = span_base_name(table_text(row, columns->object));
 	if (!object.size)
 		return SPAN("[unknown]");
 	if (span_starts(object, "[") && span_ends(object, "]"))

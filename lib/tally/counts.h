@@ -33,5 +33,3 @@ struct span label_name(const struct label_columns *columns, const struct table_r
 // The name, else the object's last component in brackets, which are put in `scratch`.
 struct span label_read(const struct label_columns *columns, const struct table_row *row,
 		       struct buffer *scratch);
-// What follows the last slash.
-struct span object_base_name(struct span object);
