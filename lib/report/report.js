@@ -87,7 +87,7 @@ function batchPage(functions, graph) {
 			...profileFigures(functions)),
 		tableSection('capture-table', 'Captures', [...failed, ...doubtful, ...ok], [
 			textColumn('Capture', row => row.capture, {
-				style: 'text',
+				style: 'text capture',
 				show: row => row.page ? element('a', { href: `./${row.page}` }, row.capture) : row.capture,
 			}),
 			textColumn('Trust', row => row.trust, { show: row => element('b', { className: row.trust }, row.trust) }),
