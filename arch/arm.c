@@ -14,6 +14,9 @@ static const struct arch_registers registers = {
 	.return_address_tags = 1,
 };
 
+// In Thumb code, the way into A32 at the next word.
+enum { BX_PC = 0x4778 };
+
 // An 8-bit value, rotated right by twice the four bits above it.
 static uint32_t rotated_immediate(uint32_t word)
 {
@@ -23,8 +26,8 @@ static uint32_t rotated_immediate(uint32_t word)
 
 static size_t plt_stub(const struct arch_plt_code *code, uint64_t *slot)
 {
-	// Thumb callers enter one word earlier, at `bx pc`.
-	size_t index = (plt_word(code, 0, ORDER_LITTLE) & 0xffff) == 0x4778;
+	// Thumb callers enter one word earlier.
+	size_t index = (plt_word(code, 0, ORDER_LITTLE) & 0xffff) == BX_PC;
 	if ((plt_word(code, index, ORDER_LITTLE) & 0xfffff000) != 0xe28fc000) // add ip, pc, #
 		return 0;
 	uint32_t address = (uint32_t)(code->address + 4 * index + 8);
@@ -152,6 +155,8 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 static bool guess_thumb(struct span code, const struct arch_encoding *preceding)
 {
 	const size_t words = MIN(code.size / 4, 16u);
+	if (words && load_u16(code.data, code_order(preceding)) == BX_PC)
+		return true;
 	size_t likely = 0, plain = 0;
 	for (size_t i = 0; i < words; i++) {
 		const uint32_t top = load_u32(code.data + 4 * i, code_order(preceding)) >> 24;

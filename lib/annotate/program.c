@@ -27,6 +27,30 @@ static struct error *choose_arch(struct program *program, const struct arch *giv
 	return arch_require(span_of(name), &program->arch);
 }
 
+// By a vote among functions from all over the table.
+static bool is_mostly_in_other_mode(const struct program *program)
+{
+	enum { VOTERS = 256 };
+	const struct symtab *table = &program->table;
+	int32_t balance = 0;
+	for (size_t i = 0; program->arch->code_mode_bits && i < table->count;
+	     i += table->count / VOTERS + 1) {
+		const struct symbol *symbol = &table->symbols[i];
+		const struct span code =
+			program_code(program, table->sections[symbol->section], symbol->address);
+		if (!symbol_type_is_code(symbol->type) || !code.size ||
+		    span_ends(symbol_name(symbol), "@plt"))
+			continue;
+		const bool is_guessed =
+			!symbol->size && table->is_kernel && program->arch->guess_mode;
+		const bool is_other =
+			symbol->flags & SYMBOL_OTHER_CODE_MODE ||
+			(is_guessed && program->arch->guess_mode(code, &program->encoding));
+		balance += is_other ? 1 : -1;
+	}
+	return balance > 0;
+}
+
 struct error *program_init(struct program *program, struct object *object, struct object *debug,
 			   const struct arch *arch)
 {
@@ -46,6 +70,7 @@ struct error *program_init(struct program *program, struct object *object, struc
 	TRY(choose_arch(program, arch));
 	TRY(symbol_lookup_create(&program->table, &program->lookup));
 	TRY(regions_init(program));
+	program->encoding.is_other_mode = is_mostly_in_other_mode(program);
 	return relocations_init(program);
 }
 

@@ -34,7 +34,7 @@ struct program {
 	struct object *object, *debug;
 	struct elf_file elf; // borrows the object's
 	const struct arch *arch;
-	struct arch_encoding encoding;
+	struct arch_encoding encoding; // in the mode of most functions
 	struct symtab table;
 	struct symbol_lookup *lookup;
 

@@ -45,7 +45,7 @@ static struct error *use_mode(struct sweep *sweep, bool is_other_mode)
 	return NULL;
 }
 
-// Only an ELF symbol with a size is sure to carry the mode in its value.
+// Only an ELF symbol with a size is sure to carry the mode in its value. A kernel has one mode.
 static bool starts_in_other_mode(const struct function *function)
 {
 	const struct program *program = function->program;
@@ -55,12 +55,14 @@ static bool starts_in_other_mode(const struct function *function)
 		symbol_lookup_find_in(program->lookup, function_section(function),
 				      function->address)
 			.symbol;
-	if (symbol && symbol->flags & SYMBOL_OTHER_CODE_MODE)
-		return true;
-	if ((symbol && symbol->size) || !program->arch->guess_mode)
-		return false;
-	return function->address % WORD ||
-	       program->arch->guess_mode(function->code, &program->encoding);
+	const bool is_stub = symbol && span_ends(symbol_name(symbol), "@plt");
+	if (symbol && !is_stub && (symbol->size || symbol->flags & SYMBOL_OTHER_CODE_MODE))
+		return symbol->flags & SYMBOL_OTHER_CODE_MODE;
+	if (program->table.is_kernel || !program->arch->guess_mode)
+		return program->encoding.is_other_mode;
+	struct arch_encoding usual = program->encoding;
+	usual.is_other_mode &= !is_stub;
+	return function->address % WORD || program->arch->guess_mode(function->code, &usual);
 }
 
 struct error *sweep_begin(struct sweep *sweep, const struct function *function)
@@ -162,8 +164,8 @@ static struct error *decode_unmarked(struct sweep *sweep, struct span code, size
 	}
 	// Code that no symbol covers may be several functions.
 	const struct arch *arch = function->program->arch;
-	if (sweep->is_after_break && !function->heading.name.size && address % WORD == 0 &&
-	    arch->guess_mode)
+	if (sweep->is_after_break && !function->heading.name.size &&
+	    function->program->table.is_user && address % WORD == 0 && arch->guess_mode)
 		TRY(use_mode(sweep, arch->guess_mode(span_skip(function->code, offset),
 						     &sweep->encoding)));
 	TRY(decoder_instruction(sweep->decoder, code, address, decoded));
