@@ -106,18 +106,28 @@ static struct error *find_file(struct rows *rows, const struct table_row *row,
 	return NULL;
 }
 
-// A size that was guessed may fall short of a sample, which must still be counted.
+// A size may fall short of a sample, which must still be counted. The symbol's own is tried first.
+static struct function locate_around(const struct program *program, struct wanted wanted,
+				     uint64_t offset)
+{
+	enum { INSTRUCTION_SIZE_MAX = 16 };
+	const uint64_t sizes[] = { wanted.size, 0, offset + INSTRUCTION_SIZE_MAX };
+	for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+		wanted.size = sizes[i];
+		const struct function function = locate_function(program, &wanted);
+		if (offset < function.code.size)
+			return function;
+	}
+	return (struct function){ 0 };
+}
+
 static struct error *add_function(struct rows *rows, const struct table_row *row,
 				  const struct program *program, struct wanted wanted,
 				  uint64_t offset, struct sample sample, bool *has_code)
 {
-	struct function function = locate_function(program, &wanted);
-	if (function.code.size && offset >= function.code.size &&
-	    (sample.samples || sample.period)) {
-		wanted.size = offset + 1;
-		function = locate_function(program, &wanted);
-		function.code.size = offset < function.code.size ? function.code.size : 0;
-	}
+	struct function function = sample.samples || sample.period ?
+					   locate_around(program, wanted, offset) :
+					   locate_function(program, &wanted);
 	if (!function.code.size)
 		return NULL;
 	*has_code = true;

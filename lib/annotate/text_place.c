@@ -16,7 +16,7 @@ static void read_label(struct span text, struct place *place)
 
 // The word before the label; without one, the whole text if it has 0x. Either may stand in
 // parentheses.
-static bool read_comment(struct span comment, struct place *place)
+static void read_comment(struct span comment, struct place *place)
 {
 	struct span address = without_label(comment);
 	const bool has_label = address.size < comment.size;
@@ -29,7 +29,6 @@ static bool read_comment(struct span comment, struct place *place)
 		(has_label || span_starts(address, "0x")) && parse_hex(address, &place->address);
 	if (place->has_address)
 		read_label(comment, place);
-	return place->has_address;
 }
 
 // GNU prints an address in hex. LLVM does so with 0x, and otherwise means a decimal displacement,
@@ -58,14 +57,15 @@ static void read_operand(const struct arch *arch, const struct line *line, bool 
 struct place text_place(const struct arch *arch, const struct line *line, bool is_llvm)
 {
 	const struct instruction *instruction = &line->instruction;
-	struct place place = { 0 };
+	struct place in_comment = { 0 }, in_operand = { 0 };
+	read_comment(instruction->comment, &in_comment);
+	read_operand(arch, line, is_llvm, &in_operand);
 	// Without a label, a number in a comment is mostly a constant in another radix.
-	const bool has_label = without_label(instruction->comment).size < instruction->comment.size;
-	const bool prefers_comment =
-		is_direct_branch(instruction) ? arch->prints_displacements : has_label;
-	if (!prefers_comment || !read_comment(instruction->comment, &place))
-		read_operand(arch, line, is_llvm, &place);
-	return place;
+	if (!is_direct_branch(instruction))
+		return in_comment.name.size ? in_comment : in_operand;
+	const bool adds_name = !in_operand.name.size && in_comment.address == in_operand.address;
+	return in_comment.has_address && (arch->prints_displacements || adds_name) ? in_comment :
+										     in_operand;
 }
 
 void text_place_relocate(const struct arch *arch, struct objdump_label symbol, uint64_t address,

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Whole files beside objdump, and a capture's sampled functions beside perf annotate.
+
+whole_file() {
+	if [[ -e $2 ]]; then
+		compare "ins-annotate, $1" 3 "ins-annotate $2" 'objdump -d' "objdump -d $2"
+	else
+		skip "ins-annotate, $1" "no $2"
+	fi
+}
+
+whole_file 'arm64 libc' /usr/aarch64-linux-gnu/lib/libc.so.6
+whole_file 'armhf libc' /usr/arm-linux-gnueabihf/lib/libc.so.6
+whole_file 's390x libc' /usr/s390x-linux-gnu/lib/libc.so.6
+whole_file 'x86-64 libc' /usr/lib/x86_64-linux-gnu/libc.so.6
+need_kernel
+RUNS=2 whole_file vmlinux vmlinux
+
+libc=/usr/aarch64-linux-gnu/lib/libc.so.6
+compare 'ins-annotate, one function' 2 "ins-annotate --symbol getaddrinfo $libc" \
+	'objdump --disassemble' "objdump --disassemble=getaddrinfo $libc"
+# To keep up with objdump in a pipe, it must read faster than objdump writes.
+input libc-objdump.txt objdump -d "$libc"
+compare "ins-annotate, objdump's text" 2 'cat libc-objdump.txt | ins-annotate' 'objdump -d' "objdump -d $libc"
+
+# The compiler's own run samples many functions of a few files.
+record_compiler() {
+	perf record -q -e cpu-clock:u -F 5000 -o - --buildid-mmap -- \
+		cc -O2 -D_GNU_SOURCE -iquote "$BENCH/../../lib" -iquote "$BENCH/../../arch" -S -o /dev/null "$BENCH/../../arch/classify.c"
+}
+
+if input annotate-pipe.data record_compiler; then
+	[[ -e annotate.data ]] || perf inject -i annotate-pipe.data -o annotate.data
+	RUNS=2 compare 'ins-annotate, all sampled functions' 50 \
+		'perf-samples --tally annotate.data | sym-resolve --archive . | ins-annotate' \
+		'perf annotate --stdio' 'perf annotate -i annotate.data --stdio'
+else
+	skip 'ins-annotate, all sampled functions' 'perf cannot record here'
+fi
