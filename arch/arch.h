@@ -46,6 +46,7 @@ struct arch_plt_code {
 	struct span bytes;
 	uint64_t address;
 	uint64_t got; // DT_PLTGOT, which some stubs count from
+	uint64_t got_section; // the address of .got, which others do
 	enum byte_order order;
 	bool is_64;
 };
@@ -113,6 +114,8 @@ struct arch {
 	bool keeps_local_labels;
 	// nm gives .sdata and .sbss letters of their own.
 	bool has_small_data;
+	// The linker puts PLT stubs among the functions, on multiples of 4.
+	bool has_stubs_in_text;
 	// Low bits of a function's value that select an instruction set.
 	uint64_t code_mode_bits;
 	char other_mode_letter; // the mapping letter of that set

@@ -65,7 +65,6 @@ const struct arch arch_mips = {
 	.aliases = (const char *const[]){ "mips*", NULL },
 	.elf_machines = { EM_MIPS },
 	.keeps_local_labels = true,
-	.has_small_data = true,
 	.uimage_machines = { 5, 6 },
 	.code_mode_bits = 1,
 	.plt_stub = plt_stub,

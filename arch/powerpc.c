@@ -35,6 +35,30 @@ static size_t call_stub(const struct arch_plt_code *code, uint64_t *slot)
 	return plt_word(code, index, code->order) == 0x7d8903a6 ? 4 * (index + 2) : 0;
 }
 
+// A 64-bit call stub saves r2, loads the slot at an offset from it, and ends in a jump.
+static size_t plt_stub(const struct arch_plt_code *code, uint64_t *slot)
+{
+	enum { TOC_BIAS = 0x8000, LONGEST = 10 };
+	const uint32_t save = plt_word(code, 0, code->order);
+	if (save != 0xf8410018 && save != 0xf8410028) // std r2,24(r1), or 40(r1)
+		return 0;
+	const uint32_t upper = plt_word(code, 1, code->order);
+	const bool has_upper = (upper & 0xfc1f0000) == 0x3c020000; // addis rN,r2
+	const uint32_t load = plt_word(code, 1 + has_upper, code->order);
+	if ((load & 0xffe00003) != 0xe9800000) // ld r12
+		return 0;
+	*slot = code->got_section + TOC_BIAS + (uint64_t)sign_extend(load, 16) +
+		(has_upper ? (uint64_t)sign_extend(upper, 16) << 16 : 0);
+	for (size_t i = 2; i < LONGEST; i++) {
+		const uint32_t word = plt_word(code, i, code->order);
+		if (word == 0x4e800420 || (word & 0xfc000003) == 0x48000000) // bctr, b
+			return 4 * (i + 1);
+		if (word == 0x4e800421) // bctrl: a function's own call
+			break;
+	}
+	return 0;
+}
+
 // The raw forms take their condition as an operand, in which 20 means always. `bcl 20,31` to the
 // next instruction only reads the pc.
 static void refine_raw(const void *state, struct instruction *instruction)
@@ -85,6 +109,8 @@ const struct arch arch_powerpc = {
 	.name = "powerpc",
 	.aliases = (const char *const[]){ "ppc*", "powerpc*", NULL },
 	.elf_machines = { EM_PPC64, EM_PPC },
+	.plt_stub = plt_stub,
+	.has_stubs_in_text = true,
 	.has_small_data = true,
 	.uimage_machines = { 7 },
 	.descriptor_section = ".opd",
