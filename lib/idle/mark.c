@@ -42,20 +42,36 @@ static bool may_be_idle_task(const struct idle_marker *marker, const struct tabl
 	return !comm.size || span_is(comm, "swapper") || span_starts(comm, "swapper/");
 }
 
-static bool is_listed_for_arch(const struct idle_marker *marker, const struct table_row *row,
-			       const struct idle_name *listed)
+// Finding an architecture by name matches patterns, so each thread remembers its latest.
+struct latest_arch {
+	char name[32];
+	size_t name_size;
+	uint32_t arches;
+};
+
+static uint32_t arches_named(struct latest_arch *latest, struct span name)
 {
-	const struct span arch = table_field(row, marker->arch);
-	if (!arch.size || listed->arches == IDLE_ANY_ARCH)
-		return listed->arches & marker->arches;
-	return listed->arches & idle_arch_set(arch_by_name(arch));
+	if (!span_equal(name, (struct span){ latest->name, latest->name_size })) {
+		latest->name_size = name.size <= sizeof(latest->name) ? name.size : 0;
+		memcpy(latest->name, name.data, latest->name_size);
+		latest->arches = idle_arch_set(arch_by_name(name));
+	}
+	return latest->arches;
 }
 
-static bool is_idle(const struct idle_marker *marker, const struct table_row *row)
+static bool is_listed_for_arch(const struct idle_marker *marker, struct latest_arch *latest,
+			       const struct table_row *row, const struct idle_name *listed)
+{
+	const struct span arch = table_field(row, marker->arch);
+	return listed->arches & (arch.size ? arches_named(latest, arch) : marker->arches);
+}
+
+static bool is_idle(const struct idle_marker *marker, struct latest_arch *latest,
+		    const struct table_row *row)
 {
 	const struct idle_name *listed =
 		idle_list_find(marker->list, table_text(row, marker->name));
-	if (listed && is_listed_for_arch(marker, row, listed))
+	if (listed && is_listed_for_arch(marker, latest, row, listed))
 		return may_be_kernel(marker, row) &&
 		       (!listed->is_shared || may_be_idle_task(marker, row));
 	return span_is(table_field(row, marker->section), ".cpuidle.text") &&
@@ -65,9 +81,8 @@ static bool is_idle(const struct idle_marker *marker, const struct table_row *ro
 static struct error *mark_row(void *context, void *worker, const struct table_row *row,
 			      struct table_writer *writer)
 {
-	(void)worker;
 	const struct idle_marker *marker = context;
-	const bool idle = is_idle(marker, row);
+	const bool idle = is_idle(marker, worker, row);
 	const bool kept = marker->keep != (idle ? KEEP_BUSY : KEEP_IDLE);
 	if (!kept && !marker->zeroes_counts)
 		return NULL;
@@ -83,5 +98,10 @@ static struct error *mark_row(void *context, void *worker, const struct table_ro
 
 struct table_filter idle_marker_filter(struct idle_marker *marker)
 {
-	return (struct table_filter){ .context = marker, .bind = bind_columns, .map = mark_row };
+	return (struct table_filter){
+		.context = marker,
+		.worker_size = sizeof(struct latest_arch),
+		.bind = bind_columns,
+		.map = mark_row,
+	};
 }
