@@ -98,13 +98,9 @@ static struct error *run_unfold(const char *const *operands)
 	return cli_filter(&filter, operands, &table);
 }
 
-static struct error *run_kallsyms(const char *const *operands)
+static struct error *run_kallsyms(const char *const *operands, struct kallsyms_format format)
 {
-	struct kallsyms_request request = { .name_column = job.columns.names[0], .anchor = anchor };
-	const struct error *unknown =
-		kallsyms_choose_format(layout, encoding, word_size, &request.format);
-	if (unknown)
-		cli_misuse("%s", error_message(unknown));
+	const struct kallsyms_request request = { format, job.columns.names[0], anchor };
 	AUTO(table_reader) *reader = NULL;
 	TRY(table_reader_open(operands, &table, &reader));
 	return kallsyms_emit(&request, reader);
@@ -127,8 +123,11 @@ int main(int argc, char **argv)
 		job.columns.count = column_names.count;
 	}
 	check_options();
+	struct kallsyms_format format;
+	if (cli_finish(kallsyms_choose_format(layout, encoding, word_size, &format)))
+		return EXIT_MISUSE;
 	if (unfold)
 		return cli_finish(run_unfold(operands));
 	table.list_column = job.columns.count == 1 ? job.columns.names[0] : NULL;
-	return cli_finish(emits("kallsyms") ? run_kallsyms(operands) : run_fold(operands));
+	return cli_finish(emits("kallsyms") ? run_kallsyms(operands, format) : run_fold(operands));
 }
