@@ -24,7 +24,7 @@ PIPELINES := $(patsubst pipelines/%,$(BUILD)/bin/%,$(filter-out %.bash,$(wildcar
 COMMANDS := $(FILTERS) $(PIPELINES)
 RECORDER_FILTERS := $(addprefix $(BUILD)/bin/,capture-collect perf-samples)
 RECORDER := $(RECORDER_FILTERS) $(BUILD)/bin/capture-pack
-PROPERTY_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/property/*.c))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/property/*.c tests/tools/*.c))
 FUZZ_SOURCES := $(filter-out tests/fuzz/replay.c,$(wildcard tests/fuzz/*.c))
 FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 C_FILES := $(wildcard lib/*/*.[ch] arch/*.[ch] bin/*.c bin/common/*.[ch] tests/*/*.[ch] examples/*/*.[ch])
@@ -32,6 +32,7 @@ SHELL_FILES := $(wildcard .ci/run pipelines/* scripts/* tests/*.bats tests/*.bas
 	tests/bench/*.bash examples/*.sh examples/*/*.sh)
 
 .PHONY: all recorder deps libraries recorder-libraries test test-browser test-sanitized test-threads \
+	threaded-suites \
 	fuzz lint lint-format lint-shell lint-docs lint-warnings format objects bench pipeline-demo \
 	install install-recorder uninstall dist deb clean
 .DELETE_ON_ERROR:
@@ -84,7 +85,7 @@ $(PIPELINES): $(BUILD)/bin/%: pipelines/% pipelines/common.bash Makefile
 	@sed -e '/^source .*common\.bash/{r pipelines/common.bash' -e 'd;}' $< | sed 's/@VERSION@/$(VERSION)/' >$@
 	@chmod +x $@
 
-$(PROPERTY_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(ANALYSIS) $(CORE)
+$(TEST_PROGRAMS): $(BUILD)/%: $(BUILD)/obj/%.o $(ANALYSIS) $(CORE)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(ANALYSIS_LIBS) $(CORE_LIBS)
 
@@ -106,10 +107,10 @@ SANITIZERS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 pipeline-demo: all
 	@$(WITH_COMMANDS) examples/demo.sh
 
-test: all $(PROPERTY_TESTS) $(FUZZ_TARGETS)
+test: all $(TEST_PROGRAMS) $(FUZZ_TARGETS)
 	@$(BATS) --filter-tags '!browser' $(SUITES)
 
-test-browser: all
+test-browser: all $(TEST_PROGRAMS)
 	@$(BATS) --filter-tags browser $(SUITES)
 
 test-sanitized: $(DEPS)
@@ -120,7 +121,7 @@ test-threads: $(DEPS)
 		CFLAGS='-O1 -g -fsanitize=thread' BATS='$$(WITH_COMMANDS) setarch -R bats --formatter tap' \
 		SUITES='--filter-tags threads tests' threaded-suites
 
-threaded-suites: all
+threaded-suites: all $(TEST_PROGRAMS)
 	@$(BATS) $(SUITES)
 
 # make fuzz TARGET=table SECONDS=300
@@ -132,7 +133,7 @@ fuzz: $(DEPS)
 	$(BUILD)/fuzz/tests/fuzz/$(TARGET) -max_total_time=$(SECONDS) -timeout=10 -close_fd_mask=1 \
 		-artifact_prefix=$(BUILD)/fuzz/$(TARGET)- $(BUILD)/fuzz/corpus/$(TARGET) tests/fuzz/corpus/$(TARGET)
 
-bench: all
+bench: all $(TEST_PROGRAMS)
 	@$(WITH_COMMANDS) tests/bench/run $(JOBS)
 
 # Linting.

@@ -17,7 +17,7 @@ static const struct cli_command command = {
 	.usage = "-o DIR [OPTION...] [TABLE...]",
 	.summary =
 		"Copy the files that rows of perf-samples need into a directory, as a pack has them.",
-	.example = "perf-samples --stacks cap/perf.data | capture-collect -o cap",
+	.example = "perf-samples --stacks perf.data | capture-collect -o files",
 	.options = options,
 };
 

@@ -6,7 +6,7 @@
 #include "table/reader.h"
 
 struct collect_options {
-	const char *directory; // exists, and is empty but for the capture
+	const char *directory; // made if need be
 	struct library_options sources;
 	bool symbols_only;
 	warning_fn *warn; // told of each object that could not be packed

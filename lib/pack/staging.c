@@ -38,6 +38,8 @@ bool staging_has_room(const struct staging *staging, struct span member)
 
 static struct error *make_folders(struct staging *staging, struct span member, char *path)
 {
+	if (mkdir(staging->directory, 0777) != 0 && errno != EEXIST)
+		return error_errno("%s", staging->directory);
 	char *relative = path + strlen(path) - member.size;
 	for (char *slash = strchr(relative, '/'); slash; slash = strchr(slash + 1, '/')) {
 		uint32_t entry;

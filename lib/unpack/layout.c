@@ -1,6 +1,7 @@
 #include "unpack/layout.h"
 
 #include <fts.h>
+#include <ftw.h>
 #include <stdio.h>
 
 #include "archive/paths.h"
@@ -43,12 +44,22 @@ static bool has_member(const char *directory, const char *name)
 	       lstat(path, &status) == 0;
 }
 
+static int remove_member(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+	(void)status, (void)kind, (void)place;
+	return remove(path);
+}
+
 static struct error *unpack(struct search *search, const char *tar)
 {
-	if (!search->has_unpacked && mkdir(search->scratch, 0777) != 0)
+	enum { OPEN_FOLDERS = 16 };
+	if (mkdir(search->scratch, 0777) != 0)
 		return error_errno("%s", search->scratch);
 	search->has_unpacked = true;
-	return tar_unpack(tar, search->scratch, search->budget);
+	struct error *err = tar_unpack(tar, search->scratch, search->budget);
+	if (err)
+		nftw(search->scratch, remove_member, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+	return err;
 }
 
 struct candidates {

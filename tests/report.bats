@@ -1,0 +1,220 @@
+#!/usr/bin/env bats
+load common
+load capture
+
+DEMO=$ROOT/examples/demo/capture.tar.zst
+ID=0x1111111111111111111111111111111111111111
+
+setup() {
+	set -o pipefail
+	cd "$BATS_TEST_TMPDIR" || return
+	mkdir scratch
+	export TMPDIR=$PWD/scratch
+}
+
+teardown() {
+	assert_equal "$(ls -A "$BATS_TEST_TMPDIR/scratch")" ''
+}
+
+small_archive() {
+	program cap/root/app "$ID" "$(code work 64)"
+	capture 'mmap start=0x400000 -- /app' "buildid id=${ID#0x} -- /app" 'sample ip=0x401000' >cap/perf.data
+}
+
+@test "hot functions have the designed columns, and count every sample of the guests" {
+	need_shared
+	for arch in amd64 arm64 armhf ppc64el s390x; do
+		capture-report "$SHARED/captures/$arch/archive.tar.zst" >functions 2>/dev/null
+		assert_equal "$(head -n 1 functions)" "$(table 'event|samples|period|percent|object|start|name|demangled|idle|status')"
+		expected=$(guest $arch)/expected/perf.script-flat-kallsyms.txt
+		assert_equal "$(columns samples <functions | mawk '{ sum += $1 } END { print sum }')" "$(wc -l <"$expected")"
+		for name in matrix_multiply fib hot_collatz; do
+			assert_equal "$(columns name,samples <functions | grep "^$name|")" "$name|$(grep -c " $name+0x" "$expected")"
+		done
+	done
+}
+
+@test "an archive is recognised by content, in any compression, wrapped or not" {
+	small_archive
+	assert_equal "$(hottest_name cap/)" 'work|ok'
+	for compression in --no-auto-compress --gzip --bzip2 --xz --zstd --lzop; do
+		tar -C cap -c $compression -f ./-odd:name .
+		assert_equal "$(hottest_name -- -odd:name)" 'work|ok'
+	done
+	mv cap/perf.data cap/run1.data
+	tar -cf wrapped cap
+	assert_equal "$(hottest_name wrapped)" 'work|ok'
+	cp cap/run1.data cap/run2.data
+	assert_fails 1 'several captures' capture-report cap
+}
+
+@test "what perf archive writes is read as it is, and so is the form of --all" {
+	need_shared
+	for arch in arm64 s390x; do
+		rm -rf run all
+		mkdir -p run all/home/user
+		cp "$(guest $arch)/perf.data" "$SHARED/captures/$arch/perf.data.tar.bz2" run
+		capture-report "$(guest $arch)" 2>/dev/null | columns samples,name >expected
+		for operand in run run/perf.data run/perf.data.tar.bz2; do
+			capture-report $operand 2>/dev/null | columns samples,name | sort | diff <(sort expected) -
+		done
+		cp run/perf.data all/home/user/monday.data
+		cp run/perf.data.tar.bz2 all/perf.symbols.tar.bz2
+		tar -C all -cf perf.all.tar home/user/monday.data perf.symbols.tar.bz2
+		capture-report perf.all.tar 2>/dev/null | columns samples,name | sort | diff <(sort expected) -
+	done
+}
+
+@test "no member of a tar is written outside it" {
+	small_archive
+	mkdir outside
+	echo precious >outside/file
+	tar -C cap -cPf up.tar perf.data --transform 's|^root/app|../../../outside/planted|' root/app
+	assert_fails 1 'up.tar: member' capture-report up.tar
+	ln -s "$PWD/outside" cap/link
+	tar -C cap -cf link.tar perf.data link --transform 's|^root/app|link/planted|' root/app
+	assert_fails 1 'link.tar: member' capture-report link.tar
+	tar -C cap -cPf absolute.tar perf.data --transform "s|^root/app|$PWD/outside/file|" root/app
+	capture-report absolute.tar >/dev/null
+	assert_equal "$(ls outside; cat outside/file)" $'file\nprecious'
+}
+
+@test "a capture that is a link or a FIFO is not opened" {
+	small_archive
+	mv cap/perf.data elsewhere
+	ln -s "$PWD/elsewhere" cap/perf.data
+	assert_fails 1 'holds no capture' capture-report cap
+	rm cap/perf.data
+	mkfifo cap/perf.data
+	tar -C cap -cf fifo.tar .
+	assert_fails 1 'holds no capture' timeout 20 capture-report fifo.tar
+}
+
+@test "unpacking stops at the size limit, before it writes" {
+	small_archive
+	truncate -s 100G cap/huge
+	tar -C cap -cSf bomb.tar .
+	assert_fails 1 'more than the limit of 17179869184 bytes' timeout 20 capture-report bomb.tar
+	assert_fails 1 'more than the limit of 1000 bytes' env SYMPIPE_UNPACK_LIMIT=1000 capture-report "$DEMO"
+}
+
+@test "bad input is named, fails, and leaves no report" {
+	head -c 100000 "$DEMO" >cut.tar.zst
+	echo 'neither of the two' >text
+	: >empty
+	tar -cf hollow.tar text
+	tar -xf "$DEMO" ./perf.data
+	truncate -s 200000 perf.data
+	for bad in cut.tar.zst text empty hollow.tar absent perf.data; do
+		assert_fails 1 "$bad: " capture-report $bad
+		assert_fails 1 "$bad: " capture-report -o out/report $bad
+		assert_equal "$(ls -A out)" ''
+	done
+	assert_fails 2 'give one archive' capture-report
+	assert_fails 2 'not a list of numbers' capture-report --pid x -o out/report "$DEMO"
+}
+
+@test "the report's tables agree with one another, and are the same on each run" {
+	capture-report -o report "$DEMO" 2>stderr
+	capture-report "$DEMO" 2>/dev/null | cmp - report/functions.tsv
+	cmp stderr report/notes.txt
+	sum() { mawk '{ sum += $NF } END { printf "%.0f\n", sum }'; }
+	total=$(columns period <report/functions.tsv | sum)
+	assert_equal "$(columns period <report/objects.tsv | sum) $(sum <report/stacks.folded)" "$total $total"
+	assert_equal "$(sym-tally --by name report/instructions.tsv | columns name,period | grep '^fib|')" \
+		"$(columns name,period <report/functions.tsv | grep '^fib|')"
+	cp -r report first
+	echo mine >report/own-file
+	capture-report -o report "$DEMO" 2>/dev/null
+	assert_equal "$(diff -r first report)" 'Only in report: own-file'
+}
+
+@test "a failure in any stage fails the pipeline" {
+	for stage in sym-resolve sym-demangle sym-idlemark sym-tally ins-annotate report-html; do
+		rm -rf bin
+		mkdir bin
+		ln -s "$SYMPIPE_BUILD"/bin/* bin
+		rm bin/$stage
+		printf '#!/bin/sh\n"%s" "$@"\nexit 1\n' "$SYMPIPE_BUILD/bin/$stage" >bin/$stage
+		chmod +x bin/$stage
+		run bin/capture-report -o report "$DEMO"
+		assert_failure 1
+		[[ ! -e report ]]
+	done
+	report_to_full_disk() { capture-report "$DEMO" >/dev/full; }
+	assert_fails 1 'No space left' report_to_full_disk
+}
+
+@test "Ctrl-C removes all temporary files, and kill -9 leaves nothing under the final name" {
+	mkdir out
+	for signal in INT TERM KILL; do
+		for pipeline in 'capture-report -o out/result' 'capture-pack -o out/result'; do
+			mkfifo live
+			# shellcheck disable=SC2086
+			env --default-signal=INT setsid $pipeline live 3>&- &
+			exec 5>live
+			kill -$signal -- -$!
+			wait $! && fail "$pipeline survived SIG$signal"
+			exec 5>&-
+			rm live
+			[[ ! -e out/result ]]
+			[[ $signal == KILL ]] || assert_equal "$(find out scratch -mindepth 1)" ''
+		done
+	done
+	rm -rf scratch/.capture-*
+}
+
+@test "on the recording machine, every way to record needs no option" {
+	need_perf
+	busy_program app spin
+	for options in '' -z --buildid-mmap --threads '-z --threads' '-e {cpu-clock,task-clock}:S' '-g -d -I -W -R'; do
+		echo "options: $options"
+		rm -rf perf.data*
+		# shellcheck disable=SC2086
+		perf record -q -N $options ./app
+		assert_equal "$(hottest_name perf.data)" 'spin|ok'
+	done
+	assert_equal "$(perf record -q -o - ./app | hottest_name -)" 'spin|ok'
+}
+
+@test "a binary rebuilt or overwritten after the recording is never believed" {
+	need_perf
+	for options in '' -z; do
+		busy_program app spin
+		busy_program other impostor
+		# shellcheck disable=SC2086
+		perf record -q -N $options -o perf.data ./app
+		cp other app
+		assert_equal "$(hottest_name perf.data)" '|mismatch'
+		rm app
+		busy_program app impostor
+		assert_equal "$(hottest_name perf.data)" '|mismatch'
+	done
+}
+
+@test "the running kernel's samples get perf's names" {
+	need_perf
+	perf record -q -N -e cpu-clock:k -o perf.data dd if=/dev/urandom of=/dev/null bs=1M count=40 2>/dev/null ||
+		skip "perf cannot record the kernel here"
+	perf script -F ip,sym,symoff >peer
+	grep -q '+0x' peer || skip "kernel symbols are hidden here"
+	diff <(mawk '{ sub(/.*\+0x/, ""); print }' peer) \
+		<(perf-samples perf.data | sym-resolve | columns offset | mawk '{ printf "%x\n", $1 }')
+}
+
+@test "the demo shows each of its parts" {
+	"$ROOT/examples/demo.sh" >shown 2>stderr
+	for expected in 'ins-annotate --object' 'idle  samples' matrix_multiply saved_bytes 'std::vector<int' 'Stdlib.List.map'; do
+		grep -F -- "$expected" shown
+	done
+	assert_equal "$(cat stderr)" ''
+	(($(wc -l <shown) <= 100 && $(stat -c %s "$DEMO") < 1000000))
+}
+
+@test "the five filters run as one pipe on a foreign C library" {
+	local libc=/usr/aarch64-linux-gnu/lib/libc.so.6
+	need_file $libc
+	ksym-extract $libc | ksym-fold | sym-demangle | sym-idlemark | ins-annotate --object $libc >rows 2>/dev/null
+	diff <(objdump -d --no-show-raw-insn --disassemble=qsort_r $libc | mawk -F '\t' '/^ +[0-9a-f]+:/ { print $2 }') \
+		<(columns name,mnemonic <rows | sed -n 's/^qsort_r\(@.*\)\?|//p')
+}
