@@ -66,6 +66,14 @@ write_program() {
 	ksym-extract --plt program | columns name | grep -qx indirect@plt
 }
 
+@test "on ppc64 each slot that the loader fills has a named stub" {
+	for file in /usr/powerpc64{,le}-linux-gnu/lib/libm.so.6; do
+		need_file "$file"
+		assert_equal "$(ksym-extract --plt "$file" | columns name | sed -n 's/@plt$//p' | sort | comm -13 - <(
+			readelf -rW "$file" | mawk '/JMP_SLOT/ { sub(/@.*/, "", $5); print $5 }' | sort))" ''
+	done
+}
+
 @test "a stripped program finds its debug file by link or build id, and refuses another's" {
 	write_program
 	cc -g program.c -Wl,--build-id=0xabcdef12 -o full

@@ -141,6 +141,16 @@ bzimage() {
 	assert_has_the_symbols --base ffffffff81200000 flat
 }
 
+@test "a base that is left to the boot code comes from the ELF file's relocations" {
+	need_commands ld.lld
+	printf '.text\n.globl function_0\nfunction_0: .byte 0\n' | as -o text.o
+	ksym-fold --emit kallsyms --anchor function_0 "$BATS_FILE_TMPDIR/rows" | as -o tables.o
+	ld.lld -pie --no-dynamic-linker -z notext -s -e 0 --image-base 0xffffffff80000000 \
+		-Ttext 0xffffffff81000000 text.o tables.o -o vmlinux
+	readelf -r vmlinux | grep -q RELATIVE
+	assert_has_the_symbols vmlinux
+}
+
 @test "a program that links the tables in lists them only with --kallsyms" {
 	echo 'int main(void) { return 0; }' | cc -x c - -x none "$BATS_FILE_TMPDIR/tables.o" -o program
 	ksym-extract program | grep -qw main

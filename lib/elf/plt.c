@@ -1,7 +1,7 @@
 #include "elf/plt.h"
 
 #include "base/dict.h"
-#include "elf/relocations.h"
+#include "elf/descriptors.h"
 #include "symbols/names.h"
 
 struct stub {
@@ -37,23 +37,21 @@ static uint64_t global_offset_table(const struct elf_file *file)
 	return 0;
 }
 
-static bool holds_stubs(const struct elf_section *section)
+static bool holds_stubs(const struct arch *arch, const struct elf_section *section)
 {
 	return section->header.sh_flags & SHF_EXECINSTR &&
-	       (span_starts(section->name, ".plt") || span_is(section->name, ".iplt"));
+	       (arch->has_stubs_in_text || span_starts(section->name, ".plt") ||
+		span_is(section->name, ".iplt"));
 }
 
-static struct error *find_stubs(struct plt *plt, uint32_t section_number)
+// `code` has what all sections share.
+static struct error *find_stubs(struct plt *plt, uint32_t section_number, struct arch_plt_code code)
 {
-	// No architecture starts an instruction in a PLT on an odd address.
-	enum { STEP = 2 };
 	const struct elf_file *file = plt->file;
-	const struct elf_section *section = &file->sections[section_number];
-	struct arch_plt_code code = { .bytes = section->bytes,
-				      .address = section->header.sh_addr,
-				      .got = global_offset_table(file),
-				      .order = file->target.order,
-				      .is_64 = file->target.is_64 };
+	// No architecture starts an instruction in a PLT on an odd address.
+	const size_t step = file->target.arch->has_stubs_in_text ? 4 : 2;
+	code.bytes = file->sections[section_number].bytes;
+	code.address = file->sections[section_number].header.sh_addr;
 	while (code.bytes.size) {
 		uint64_t slot;
 		const size_t size = MIN(file->target.arch->plt_stub(&code, &slot), code.bytes.size);
@@ -67,8 +65,8 @@ static struct error *find_stubs(struct plt *plt, uint32_t section_number)
 			plt->lowest_slot = MIN(plt->lowest_slot, slot);
 			plt->highest_slot = MAX(plt->highest_slot, slot);
 		}
-		code.address += size ? size : STEP;
-		code.bytes = span_skip(code.bytes, size ? size : STEP);
+		code.address += size ? size : step;
+		code.bytes = span_skip(code.bytes, size ? size : step);
 	}
 	return NULL;
 }
@@ -79,6 +77,8 @@ static struct error *match_relocations(struct plt *plt)
 	const size_t width = file->target.is_64 ? 8 : 4;
 	CLEANUP(elf_relocations_deinit) struct elf_relocations relocations = { 0 };
 	TRY(elf_relocations_init(&relocations, file, NULL, plt->lowest_slot, plt->highest_slot));
+	CLEANUP(elf_descriptors_deinit) struct elf_descriptors descriptors = { 0 };
+	TRY(elf_descriptors_init(&descriptors, file));
 	for (struct stub *stub = plt->stubs; stub < plt->stubs + plt->count; stub++) {
 		struct elf_relocation relocation;
 		if (!elf_relocation_at(&relocations, stub->slot, &relocation))
@@ -90,6 +90,8 @@ static struct error *match_relocations(struct plt *plt)
 		const struct span slot = elf_bytes_at(file, stub->slot);
 		if (!relocation.has_addend && slot.size >= width)
 			resolver = load_word(slot.data, width, file->target.order);
+		if (descriptors.section)
+			elf_descriptor_code(&descriptors, resolver, &resolver, &(uint32_t){ 0 });
 		resolver &= ~file->target.arch->code_mode_bits;
 		TRY(dict_add(&plt->resolvers, SPAN_OF_VALUE(resolver), &stub->resolver, NULL));
 	}
@@ -149,9 +151,14 @@ struct error *elf_add_plt_symbols(const struct elf_file *file, uint32_t first_se
 	CLEANUP(plt_deinit) struct plt plt = { .file = file,
 					       .lowest_slot = UINT64_MAX,
 					       .resolvers = DICT_OF(struct symbol) };
+	const struct elf_section *got = elf_section_named(file, SPAN(".got"));
+	const struct arch_plt_code code = { .got = global_offset_table(file),
+					    .got_section = got ? got->header.sh_addr : 0,
+					    .order = file->target.order,
+					    .is_64 = file->target.is_64 };
 	for (uint32_t i = 1; i < file->section_count; i++)
-		if (holds_stubs(&file->sections[i]))
-			TRY(find_stubs(&plt, i));
+		if (holds_stubs(file->target.arch, &file->sections[i]))
+			TRY(find_stubs(&plt, i, code));
 	if (!plt.count)
 		return NULL;
 	TRY(match_relocations(&plt));
