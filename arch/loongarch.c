@@ -49,9 +49,44 @@ static const struct arch_rule rules[] = {
 	{ "ret ertn", KIND_RET, 0, NULL },
 	{ "nop", KIND_NOP, 0, NULL },
 	{ "andi", KIND_OTHER, 0, refine_and },
+	{ "pcaddu18i", KIND_MOV, TRAIT_UPPER_PART, NULL },
 	{ "{|f}mov* {|f|v|xv}{ld|st}* li.* lu12i.w pcadd* pcalau12i", KIND_MOV, 0, NULL },
 	{ 0 },
 };
+
+// Far calls go through one of these two, so no other needs following.
+static int32_t register_number(struct span name)
+{
+	span_eat(&name, "$");
+	return span_is(name, "ra") ? 1 : span_is(name, "t8") ? 20 : -1;
+}
+
+// Some objdumps repeat a number in hex: 12(0xc).
+static struct span number_operand(const struct instruction *instruction)
+{
+	struct span last = last_operand(instruction);
+	return span_cut(&last, '(');
+}
+
+// pcaddu18i is completed by `jirl rd, rs, low`. A jump with a low part of 0 prints as `jr rs`.
+static void trace(struct instruction *instruction)
+{
+	struct span base = { 0 }, lower = { 0 };
+	uint64_t upper;
+	if (instruction->flags & TRAIT_UPPER_PART) {
+		// One that reaches beyond 2 GiB is not followed.
+		if (parse_number(number_operand(instruction), &upper) && upper + 0x2000 < 0x4000)
+			instruction->registers.displacement = (int32_t)(upper << 18);
+		else
+			instruction->flags &= (uint16_t)~TRAIT_UPPER_PART;
+	} else if (span_is(instruction->mnemonic, "jirl")) {
+		base = operand(instruction, 1);
+		lower = number_operand(instruction);
+	} else if (span_is(instruction->mnemonic, "jr")) {
+		base = operand(instruction, 0);
+	}
+	trace_registers(instruction, register_number, base, lower);
+}
 
 static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 {
@@ -68,6 +103,7 @@ const struct arch arch_loongarch = {
 	.idle_symbols = (const char *const[]){ "__arch_cpu_idle", NULL },
 	.comment_chars = "#",
 	.rules = rules,
+	.trace = trace,
 	.prints_displacements = true,
 	.select_decoder = select_decoder,
 	.file_formats = (const char *const[]){ "*-loongarch*", NULL },

@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # Each architecture's rules, against what an assembler was given and what objdump labels.
+# Assembly has dollar signs of its own.
+# shellcheck disable=SC2016
 load common
 
 # assemble TRIPLE [ATTRIBUTES]: code.o from stdin.
@@ -106,7 +108,7 @@ check_text() {
 	check_kinds mips '' '.set noreorder; bal there|call|' 'jalr $25|call|indirect' 'bgezal $4, there|call|cond' \
 		'beql $4, $5, here|jump|cond' 'bne $2, $4, here|jump|cond' 'b there|jump|tail' 'jr $25|jump|indirect' 'jr $31|ret|' \
 		'break|other|' 'nop|nop|'
-	ROUTES=file check_kinds mips '' '.set noreorder; jal there|call|' 'j there|jump|tail'
+	ROUTES='file' check_kinds mips '' '.set noreorder; jal there|call|' 'j there|jump|tail'
 }
 
 @test "SPARC" {
@@ -120,6 +122,7 @@ check_text() {
 		'beq $a0, $a1, 8(0x8) # 1008 <f+0x8>|jump|cond|1008|f+0x8' 'bceqz $fcc0, 12 <f+0xc>|jump|cond|100c|f+0xc' \
 		'b 64 <g>|jump|tail|1040|g' 'jirl $ra, $t0, 0|call|indirect||' 'jirl $zero, $ra, 0|ret|||' 'ret|ret|||' \
 		'jr $t0|jump|indirect||' 'andi $zero, $zero, 0x0|nop|||' 'bstrpick.d $a0, $a0, 31, 0|other|||'
+	check_text loongarch 'pcaddu18i $ra, 2|mov|||' 'jirl $ra, $ra, -4|call||80ffc|' 'jirl $ra, $ra, 0|call|indirect||'
 }
 
 @test "ARC: the target is in the comment" {
@@ -154,14 +157,14 @@ check_text() {
 # labels. It is a jump unless its mnemonic matches one of the two patterns.
 labelled() {
 	mawk -v calls="^($1)\$" -v others="^($2)\$" '
-		/^ *[0-9a-f]+:\t/ && match($0, /[ \t,;][0-9a-f]+ </) {
+		index($0, "<") && /^ *[0-9a-f]+:\t/ && match($0, /[ \t,;][0-9a-f]+ </) {
 			if ($2 ~ others || substr($0, 1, RSTART) ~ /[ \t](#|@|!) /) next
 			print substr($1, 1, length($1) - 1) "|" ($2 ~ calls ? "call" : "jump") "|" substr($0, RSTART + 1, RLENGTH - 3)
 		}'
 }
 
 direct_branches() {
-	columns addr,kind,target | sed -n 's/^0x0*\(.*|\)0x0*/\1/p'
+	mawk -F '\t' 'NR > 1 && $8 != "" { sub(/^0x0*/, "", $1); sub(/^0x0*/, "", $8); print $1 "|" $6 "|" $8 }'
 }
 
 # check_library FILE CALLS OTHERS
@@ -212,7 +215,7 @@ check_library() {
 	need_file /usr/arc-linux-gnu/lib/libc.so.6
 	arc-linux-gnu-objdump -d --no-show-raw-insn /usr/arc-linux-gnu/lib/libc.so.6 >text
 	# lp only sets a loop up, and the conditions nt and nj are data read as code.
-	labelled 'bl(_s|eq|ne)?(\\.d)?' '(add|ld|st|mov|sub|prefetch|bn[tj]|bl\\.nt).*|lp' <text >expected
+	labelled 'bl(_s|[a-z][a-z]z?|[cnpv])?(\\.d|\\.nt)?' '(add|ld|st|mov|sub|prefetch|bl?n[tj]|bl\\.nt\\.).*|lp' <text >expected
 	ins-annotate text | direct_branches | diff expected -
 }
 

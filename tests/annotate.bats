@@ -289,7 +289,9 @@ function_sums() {
 		function_sums instructions.tsv | diff expected -
 		# Wrong code, or the wrong instruction set, would put samples on data or within instructions.
 		columns addr,kind <instructions.tsv | grep -v data | cut -d '|' -f 1 | sort -u >starts
-		columns addr,name,file <rows.tsv | grep -v '|$' | grep -v '||' | cut -d '|' -f 1 | sort -u | comm -23 - starts | diff /dev/null -
+		# Only a kernel's patching of itself may, now and then.
+		columns addr,name,file <rows.tsv | grep -v '|$' | grep -v '||' | cut -d '|' -f 1 | sort -u >sampled
+		(($(comm -23 sampled starts | wc -l) * 100 <= $(wc -l <sampled)))
 		rm -r capture
 	done
 }
