@@ -1,5 +1,7 @@
 #!/usr/bin/env bats
 # The three inputs, samples, kernels, the view for people and the recipes.
+# `run` sets $stderr.
+# shellcheck disable=SC2154
 load common
 
 ARM64_LIBC=/usr/aarch64-linux-gnu/lib/libc.so.6
@@ -27,7 +29,7 @@ make_program() {
 		counter: .quad 0; .size counter,8
 	END
 	printf 'nop\n.type leaf,%%function\nleaf: ret\n.size leaf,4\n' | llvm-mc -triple aarch64 -filetype obj -o other.o
-	ld.lld -shared --build-id=0x1234abcd --section-start=.text=0x10000 "$@" program.o other.o -o program
+	ld.lld -shared --build-id=0x1234abcd --section-start=.text=0x10000 program.o other.o -o program
 }
 
 make_c_object() {
@@ -81,7 +83,7 @@ make_c_object() {
 	make_c_object
 	ins-annotate source.o | columns offset,kind,flags,target_name >expected
 	grep -q '|call||_Z9elsewherei$' expected
-	for options in -dr '-dr --no-show-raw-insn' -drw -drl -drS '-drSl --no-show-raw-insn' -drF; do
+	for options in -dr '-dr --no-show-raw-insn' -drw -drl -drS '-drSl --no-show-raw-insn' -drF '-dr --visualize-jumps'; do
 		# shellcheck disable=SC2086
 		objdump $options source.o | ins-annotate | columns offset,kind,flags,target_name | diff expected -
 	done

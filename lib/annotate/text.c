@@ -232,7 +232,7 @@ static struct error *read_blocks(struct reader *reader, struct line_source *sour
 	}
 	if (!reader->instructions)
 		return error_create(
-			"%s: no instructions; run objdump with -d, and without --prefix-addresses or --visualize-jumps",
+			"%s: no instructions; run objdump with -d, and without --prefix-addresses",
 			file);
 	return NULL;
 }

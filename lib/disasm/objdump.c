@@ -66,10 +66,15 @@ static struct span cut_relocation(struct span text, struct objdump_line *line)
 	return text;
 }
 
+// What --visualize-jumps draws with.
+#define JUMP_ARROWS " |/\\->+X,'"
+
 // GNU puts a tab after the address. LLVM puts a space, then the raw bytes or only spaces.
 static void parse_instruction(struct span text, struct objdump_line *line)
 {
 	line->is_llvm = !span_eat(&text, "\t");
+	while (!line->is_llvm && text.size && span_find(SPAN(JUMP_ARROWS), text.data[0]))
+		text = span_skip(text, 1);
 	struct span rest = text;
 	const struct span field = span_cut(&rest, '\t');
 	if (is_raw_bytes(field, rest) ||

@@ -30,5 +30,5 @@ struct objdump_line {
 	uint64_t relocation_address;
 };
 
-struct objdump_line objdump_parse_line(struct span line);
+struct objdump_line objdump_parse_line(struct span text);
 struct objdump_label objdump_parse_label(struct span text);
