@@ -52,9 +52,13 @@ static struct error *find_leaf(struct folded_reader *reader, struct span stack, 
 	buffer_put(&reader->previous, span_skip(stack, shared));
 	TRY(buffer_check(&reader->previous));
 
-	const struct known_frame *last = reader->depth ? &reader->frames[reader->depth - 1] : NULL;
-	*node = last ? last->node : STACK_ROOT;
-	for (struct span rest = span_skip(stack, last ? last->end + 1 : 0); rest.size;) {
+	struct span rest = stack;
+	*node = STACK_ROOT;
+	if (reader->depth) {
+		rest = span_skip(stack, reader->frames[reader->depth - 1].end + 1);
+		*node = reader->frames[reader->depth - 1].node;
+	}
+	while (rest.size) {
 		const struct span label = span_cut(&rest, ';');
 		TRY(stack_tree_child(
 			reader->tree, *node,
