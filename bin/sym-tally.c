@@ -52,8 +52,10 @@ int main(int argc, char **argv)
 		cli_misuse("--samples goes with --folded");
 	if (merge_captures && folded)
 		cli_misuse("--merge-captures goes with --by");
-	const struct error *wrong = columns ? group_check_columns(span_of(columns)) : NULL;
-	if (wrong)
-		cli_misuse("--by: %s", error_message(wrong));
+	struct error *wrong = columns ? group_check_columns(span_of(columns)) : NULL;
+	if (wrong) {
+		cli_finish(error_wrap(wrong, "--by"));
+		cli_misuse("give --by a comma list, such as object,start,name");
+	}
 	return cli_finish(run(operands));
 }
