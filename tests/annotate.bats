@@ -206,6 +206,7 @@ sampled_rows() {
 	assert_fails 2 'known: arc arm arm64 csky loongarch mips powerpc riscv s390 sparc x86' ins-annotate --arch vax program
 	assert_fails 1 "stdin:1: give --arch: unknown architecture 'elf32-vax'; known: arc" ins-annotate <<<'a.out: file format elf32-vax'
 	assert_fails 1 'stdin:2: no '"'file format'"' line' ins-annotate <<<$'00001000 <f>:\n    1000:\tret'
+	assert_fails 1 'colour codes' ins-annotate <(objdump -d --disassembler-color=on program)
 	assert_fails 1 'no instructions' ins-annotate <(objdump -h program)
 	assert_fails 1 'this is arm64 code, not x86' ins-annotate --arch x86 program
 	assert_fails 1 "no function 'absent'" ins-annotate --symbol absent program

@@ -140,6 +140,9 @@ static struct error *read_instruction(struct reader *reader, const struct objdum
 	if (!reader->arch)
 		return error_create(
 			"no 'file format' line says which architecture this is; give --arch");
+	if (span_find(parsed->text, '\033'))
+		return error_create(
+			"this text has colour codes; run objdump with --disassembler-color=off");
 	reader->next_address = parsed->address;
 	reader->instructions++;
 	if (!reader->is_wanted)
