@@ -123,8 +123,6 @@ struct arch {
 	const char *descriptor_section;
 	// If a stub starts at `code`, its size in bytes and the slot it jumps through; otherwise 0.
 	size_t (*plt_stub)(const struct arch_plt_code *code, uint64_t *slot);
-	// The same for stubs that the linker puts among the functions. Here `got` is that section.
-	size_t (*call_stub)(const struct arch_plt_code *code, uint64_t *slot);
 
 	// Kernels.
 

@@ -13,28 +13,6 @@ static const struct arch_registers registers = {
 	.perf_link = 36,
 };
 
-// [std r2]; [addis r11 or r12, r2, high]; ld r12, low; mtctr r12. The table of contents, in r2,
-// lies 0x8000 into the GOT. Code for POWER10 has one pld instead, which counts from itself.
-static size_t call_stub(const struct arch_plt_code *code, uint64_t *slot)
-{
-	size_t index = plt_word(code, 0, code->order) >> 16 == 0xf841;
-	const uint32_t first = plt_word(code, index, code->order);
-	const bool has_prefix = first >> 18 == 0x04100000 >> 18;
-	const bool has_high = first >> 16 == 0x3d82 || first >> 16 == 0x3d62;
-	const uint32_t load = plt_word(code, index + (has_prefix || has_high), code->order);
-	if (has_prefix && load >> 16 == 0xe580)
-		*slot = code->address + 4 * index +
-			(uint64_t)sign_extend((uint64_t)first << 16 | (load & 0xffff), 34);
-	else if (load >> 21 == 0xe9800000 >> 21 && (has_high || load >> 16 == 0xe982))
-		*slot = code->got + 0x8000 +
-			(uint64_t)((has_high ? sign_extend(first << 16, 32) : 0) +
-				   sign_extend(load, 16));
-	else
-		return 0;
-	index += 1u + (has_prefix || has_high);
-	return plt_word(code, index, code->order) == 0x7d8903a6 ? 4 * (index + 2) : 0;
-}
-
 // A 64-bit call stub saves r2, loads the slot at an offset from it, and ends in a jump.
 static size_t plt_stub(const struct arch_plt_code *code, uint64_t *slot)
 {
@@ -114,7 +92,6 @@ const struct arch arch_powerpc = {
 	.has_small_data = true,
 	.uimage_machines = { 7 },
 	.descriptor_section = ".opd",
-	.call_stub = call_stub,
 	.relative_relocation = R_PPC64_RELATIVE,
 	.idle_symbols = (const char *const[]){ "check_and_cede_processor", "dedicated_cede_loop",
 					       "power7_idle_type", "ppc64_runlatch_off",

@@ -95,32 +95,11 @@ struct span program_code(const struct program *program, struct span section, uin
 	return region ? span_skip(region->bytes, (size_t)(address - region->start)) : SPAN("");
 }
 
-static const struct slot *slot_at(const struct program *program, uint64_t address)
-{
-	const uint32_t entry = dict_find(&program->slots, SPAN_OF_VALUE(address));
-	return entry == DICT_ABSENT ? NULL : dict_value(&program->slots, entry);
-}
-
-// The slot that a stub at `address` jumps through, or NULL.
-static const struct slot *slot_of_stub(const struct program *program, uint64_t address)
-{
-	if (!program->arch->call_stub || !program->slots.count)
-		return NULL;
-	const struct arch_plt_code code = { .bytes = program_code(program, SPAN(""), address),
-					    .address = address,
-					    .got = program->got,
-					    .order = program->encoding.order,
-					    .is_64 = program->encoding.is_64 };
-	uint64_t slot;
-	return program->arch->call_stub(&code, &slot) ? slot_at(program, slot) : NULL;
-}
-
 void program_name(const struct program *program, struct span section, struct place *place)
 {
-	const struct slot *slot = slot_at(program, place->address),
-			  *stub = slot_of_stub(program, place->address);
-	if (slot || stub) {
-		place->name = slot ? slot->name : stub->stub_name;
+	const uint32_t slot = dict_find(&program->slots, SPAN_OF_VALUE(place->address));
+	if (slot != DICT_ABSENT) {
+		place->name = *(struct span *)dict_value(&program->slots, slot);
 		return;
 	}
 	const struct symbol *symbol =

@@ -24,11 +24,6 @@ struct region {
 	size_t relocation_count;
 };
 
-// A word that the loader fills with a symbol's address.
-struct slot {
-	struct span name, stub_name; // NAME@got, NAME@plt
-};
-
 // An all-zero one is closed.
 struct program {
 	struct object *object, *debug;
@@ -46,8 +41,8 @@ struct program {
 	struct dict region_of_name;
 	struct sort_item *marks;
 
-	struct dict slots; // by address
-	uint64_t got;
+	// From the address of a word that the loader fills to its name, SYMBOL@got.
+	struct dict slots;
 };
 
 // Takes over both objects; `debug` may be NULL. `arch` is for a file that does not say. The caller

@@ -57,26 +57,23 @@ static struct error *read_section(const struct program *program, size_t number,
 
 static struct error *add_slot(struct program *program, uint64_t address, struct span name)
 {
-	struct symbol got = { .name = name.data, .name_size = (uint32_t)name.size }, stub = got;
-	TRY(symbol_append(&got, SPAN("@"), SPAN("got"), &program->table.strings));
-	TRY(symbol_append(&stub, SPAN("@"), SPAN("plt"), &program->table.strings));
+	struct symbol slot = { .name = name.data, .name_size = (uint32_t)name.size };
+	TRY(symbol_append(&slot, SPAN("@"), SPAN("got"), &program->table.strings));
 	uint32_t number;
 	TRY(dict_add(&program->slots, SPAN_OF_VALUE(address), &number, NULL));
-	*(struct slot *)dict_value(&program->slots, number) =
-		(struct slot){ symbol_name(&got), symbol_name(&stub) };
+	*(struct span *)dict_value(&program->slots, number) = symbol_name(&slot);
 	return NULL;
 }
 
 static struct error *read_slots(struct program *program)
 {
-	static const char *const tables[] = { ".got", ".got.plt", ".plt" };
+	static const char *const tables[] = { ".got", ".got.plt" };
 	uint64_t low = UINT64_MAX, high = 0;
 	for (size_t i = 0; i < COUNT_OF(tables); i++) {
 		const struct elf_section *table =
 			elf_section_named(&program->elf, span_of(tables[i]));
-		if (!table || !(table->header.sh_flags & SHF_WRITE) || !table->header.sh_size)
+		if (!table || !table->header.sh_size)
 			continue;
-		program->got = i == 0 ? table->header.sh_addr : program->got;
 		low = MIN(low, table->header.sh_addr);
 		high = MAX(high, table->header.sh_addr + table->header.sh_size - 1);
 	}
@@ -92,7 +89,7 @@ static struct error *read_slots(struct program *program)
 
 struct error *relocations_init(struct program *program)
 {
-	program->slots = DICT_OF(struct slot);
+	program->slots = DICT_OF(struct span);
 	if (!program->table.is_relative)
 		return program->table.is_kernel ? NULL : read_slots(program);
 	for (size_t i = 0; i < program->elf.section_count; i++)
