@@ -76,7 +76,7 @@ run_on() {
 		local option missing=0
 		grep -q "^\.Nm $1$" "$ROOT/docs/$1.1" || return
 		for option in $(long_options "$1"); do
-			[[ $option == --help || $option == --version ]] || grep -qE "Fl ${option#-}( |$)" "$ROOT/docs/$1.1" ||
+			[[ $option == --help || $option == --version ]] || grep -qE "Fl (.* , )?${option#-}( |$)" "$ROOT/docs/$1.1" ||
 				{ echo "$1 lacks $option" && missing=1; }
 		done
 		return "$missing"
