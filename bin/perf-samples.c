@@ -35,11 +35,8 @@ typedef struct error *add_numbers_fn(struct number_set *set, const char *text);
 static void select_numbers(const char *option, const struct cli_list *values, add_numbers_fn *add,
 			   struct number_set *set)
 {
-	for (size_t i = 0; i < values->count; i++) {
-		const struct error *err = add(set, values->items[i]);
-		if (err)
-			cli_misuse("--%s: %s", option, error_message(err));
-	}
+	for (size_t i = 0; i < values->count; i++)
+		cli_check_option(option, add(set, values->items[i]));
 }
 
 static struct error *run(void)

@@ -59,8 +59,7 @@ int main(int argc, char **argv)
 	if (drop && only)
 		cli_misuse("--drop and --only together would leave nothing");
 	const struct arch *arch = NULL;
-	const struct error *unknown = arch_name ? arch_require(span_of(arch_name), &arch) : NULL;
-	if (unknown)
-		cli_misuse("%s", error_message(unknown));
+	if (arch_name)
+		cli_check_option("arch", arch_require(span_of(arch_name), &arch));
 	return cli_finish(run(operands, idle_arch_set(arch)));
 }

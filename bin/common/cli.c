@@ -47,6 +47,15 @@ void cli_misuse(const char *format, ...)
 	exit_for_misuse();
 }
 
+void cli_check_option(const char *option, struct error *err)
+{
+	if (!err)
+		return;
+	cli_warn("--%s: %s", option, error_message(err));
+	error_destroy(err);
+	exit_for_misuse();
+}
+
 int cli_finish(struct error *err)
 {
 	if (!err && (fflush(stdout) != 0 || ferror(stdout)))

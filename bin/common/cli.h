@@ -45,6 +45,8 @@ uint64_t cli_hex(const char *option, const char *value);
 
 void cli_warn(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void cli_misuse(const char *format, ...) PRINTF_LIKE(1);
+// If there is an error, it is misuse: an option's value was wrong.
+void cli_check_option(const char *option, struct error *err);
 // Prints and destroys the error, if there is one. Returns the exit status: `return
 // cli_finish(run())`.
 int cli_finish(struct error *err);

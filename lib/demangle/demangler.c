@@ -52,9 +52,19 @@ static struct error *find_entry(struct demangler *demangler, struct span name, s
 		forget_all(demangler);
 	bool added;
 	TRY(dict_add(&demangler->answers, name, entry, &added));
+	demangler->new_names += added;
 	if (added)
 		demangler->bytes_held += name.size + BYTES_PER_ENTRY;
 	return NULL;
+}
+
+bool demangler_wants_notice(struct demangler *demangler)
+{
+	enum { CHEAP_TRIPS = 4 };
+	const bool wants = !demangler->has_run || demangler->new_names > CHEAP_TRIPS;
+	demangler->has_run = true;
+	demangler->new_names = 0;
+	return wants;
 }
 
 struct error *demangler_expect(struct demangler *demangler, struct span name)

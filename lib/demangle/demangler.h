@@ -25,11 +25,14 @@ struct demangler {
 	struct dict answers;
 	struct arena texts;
 	size_t bytes_held, bytes_allowed;
-	bool is_expecting;
+	bool is_expecting, has_run;
+	size_t new_names; // since demangler_wants_notice()
 };
 
 void demangler_deinit(struct demangler *demangler);
 
+// Whether new names have lately been too many for a trip to the sandbox each.
+bool demangler_wants_notice(struct demangler *demangler);
 // Announces the names that will be asked for next, so that they reach the sandbox in one batch.
 struct error *demangler_expect(struct demangler *demangler, struct span name);
 

@@ -13,6 +13,11 @@ static struct span name_of(const struct demangle_rows *rows, const struct table_
 	return span_trim(table_text(row, rows->name));
 }
 
+static bool wants_notice(void *demangler)
+{
+	return demangler_wants_notice(demangler);
+}
+
 static struct error *expect_row(void *context, void *demangler, const struct table_row *row)
 {
 	return demangler_expect(demangler, name_of(context, row));
@@ -47,6 +52,7 @@ struct table_filter demangle_rows_filter(struct demangle_rows *rows)
 		.worker_size = sizeof(struct demangler),
 		.bind = bind_columns,
 		.preview = expect_row,
+		.wants_preview = wants_notice,
 		.map = demangle_row,
 		.release = release_demangler,
 	};

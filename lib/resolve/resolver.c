@@ -1,6 +1,7 @@
 #include "resolve/resolver.h"
 
 #include "base/dict_order.h"
+#include "base/parallel.h"
 #include "resolve/kernel.h"
 #include "resolve/module.h"
 #include "resolve/user.h"
@@ -8,7 +9,7 @@
 
 struct slot {
 	pthread_mutex_t lock;
-	bool is_bound;
+	atomic_bool is_bound;
 	struct binding binding;
 };
 
@@ -42,7 +43,7 @@ void resolver_deinit(struct resolver *resolver)
 
 void resolver_cache_deinit(struct resolver_cache *cache)
 {
-	dict_deinit(&cache->bindings);
+	dict_deinit(&cache->slots);
 	buffer_deinit(&cache->key);
 	buffer_deinit(&cache->latest_key);
 }
@@ -55,6 +56,14 @@ struct error *place_columns_find(struct place_columns *columns, struct table_hea
 	TRY(table_optional(header, "build_id", &columns->build_id));
 	TRY(table_optional(header, "anchor", &columns->anchor));
 	TRY(table_optional(header, "origin", &columns->origin));
+	const size_t others[] = { columns->mode, columns->object, columns->build_id, columns->anchor, columns->origin, columns->file_offset };
+	columns->first = columns->last = columns->ip;
+	for (size_t i = 0; i < COUNT_OF(others); i++) {
+		if (others[i] == NO_COLUMN)
+			continue;
+		columns->first = MIN(columns->first, others[i]);
+		columns->last = MAX(columns->last, others[i]);
+	}
 	return table_optional(header, "caller", &columns->caller);
 }
 
@@ -95,32 +104,25 @@ static struct error *bind_anew(struct resolver *resolver, struct binding *bindin
 	return err;
 }
 
-static struct error *bind_shared(struct resolver *resolver, struct span key,
-				 const struct binding *wanted, struct binding **binding)
+static struct error *bind_once(struct resolver *resolver, struct slot *slot)
 {
-	struct slot *slot;
-	pthread_mutex_lock(&resolver->lock);
-	struct error *err = find_slot(resolver, key, wanted, &slot);
-	pthread_mutex_unlock(&resolver->lock);
-	TRY(err);
-
+	if (slot->is_bound)
+		return NULL;
 	pthread_mutex_lock(&slot->lock);
-	if (!slot->is_bound)
-		err = bind_anew(resolver, &slot->binding);
+	struct error *err = slot->is_bound ? NULL : bind_anew(resolver, &slot->binding);
 	slot->is_bound = true;
 	pthread_mutex_unlock(&slot->lock);
-	*binding = &slot->binding;
 	return err;
 }
 
-static struct error *bind_by_key(struct resolver *resolver, struct resolver_cache *cache,
+static struct error *find_by_key(struct resolver *resolver, struct resolver_cache *cache,
 				 const struct place_columns *columns, const struct table_row *row,
 				 const uint64_t *base, bool is_kernel)
 {
-	cache->bindings.value_size = sizeof(struct binding *);
+	cache->slots.value_size = sizeof(struct slot *);
 	uint32_t entry;
-	TRY(dict_add(&cache->bindings, buffer_span(&cache->key), &entry, NULL));
-	struct binding **known = dict_value(&cache->bindings, entry);
+	TRY(dict_add(&cache->slots, buffer_span(&cache->key), &entry, NULL));
+	struct slot **known = dict_value(&cache->slots, entry);
 	if (!*known) {
 		const struct span path = table_text(row, columns->object);
 		const struct span anchor = table_text(row, columns->anchor);
@@ -131,7 +133,10 @@ static struct error *bind_by_key(struct resolver *resolver, struct resolver_cach
 			.has_base = base && (kind != CODE_KERNEL || anchor.size),
 			.base = base ? *base : 0,
 		};
-		TRY(bind_shared(resolver, buffer_span(&cache->key), &wanted, known));
+		pthread_mutex_lock(&resolver->lock);
+		struct error *err = find_slot(resolver, buffer_span(&cache->key), &wanted, known);
+		pthread_mutex_unlock(&resolver->lock);
+		TRY(err);
 	}
 	cache->latest = *known;
 	const struct buffer older = cache->latest_key;
@@ -140,9 +145,7 @@ static struct error *bind_by_key(struct resolver *resolver, struct resolver_cach
 	return NULL;
 }
 
-struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache,
-				const struct place_columns *columns, const struct table_row *row,
-				struct question *question, struct binding **binding)
+static struct error *find_row(struct resolver *resolver, struct resolver_cache *cache, const struct place_columns *columns, const struct table_row *row, struct question *question, struct slot **slot)
 {
 	uint64_t caller;
 	TRY(table_hex(row, columns->ip, &question->ip));
@@ -154,7 +157,7 @@ struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache
 	const bool is_kernel = span_is(table_field(row, columns->mode), "kernel") ||
 			       span_starts(object, KERNEL_OBJECT);
 	const bool has_offset = table_field(row, columns->file_offset).size > 0;
-	*binding = NULL;
+	*slot = NULL;
 	// A kernel that the capture never maps has no name, but an id or an origin.
 	const bool is_identified = object.size || table_field(row, columns->build_id).size ||
 				   table_field(row, columns->origin).size;
@@ -174,10 +177,44 @@ struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache
 	}
 	TRY(buffer_check(key));
 	if (!span_equal(buffer_span(key), buffer_span(&cache->latest_key)))
-		TRY(bind_by_key(resolver, cache, columns, row,
+		TRY(find_by_key(resolver, cache, columns, row,
 				is_kernel && has_offset ? &base : NULL, is_kernel));
-	*binding = cache->latest;
+	*slot = cache->latest;
 	return NULL;
+}
+
+struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache, const struct place_columns *columns, const struct table_row *row, struct question *question, struct binding **binding)
+{
+	struct slot *slot;
+	TRY(find_row(resolver, cache, columns, row, question, &slot));
+	*binding = slot ? &slot->binding : NULL;
+	return slot ? bind_once(resolver, slot) : NULL;
+}
+
+struct error *resolver_expect_row(struct resolver *resolver, struct resolver_cache *cache,
+				  const struct place_columns *columns, const struct table_row *row)
+{
+	struct question question;
+	struct slot *slot;
+	return find_row(resolver, cache, columns, row, &question, &slot);
+}
+
+struct expected {
+	struct resolver *resolver;
+	const struct dict *slots;
+};
+
+static struct error *bind_one_expected(void *context, size_t index)
+{
+	const struct expected *expected = context;
+	struct slot *slot = *(struct slot **)dict_value(expected->slots, (uint32_t)index);
+	return slot ? bind_once(expected->resolver, slot) : NULL;
+}
+
+struct error *resolver_bind_expected(struct resolver *resolver, const struct resolver_cache *cache)
+{
+	struct expected expected = { resolver, &cache->slots };
+	return parallel_for(cache->slots.count, bind_one_expected, &expected);
 }
 
 void resolver_answer(struct binding *binding, const struct question *question,

@@ -20,20 +20,25 @@ void resolver_deinit(struct resolver *resolver);
 // The columns of perf-samples that say where a row is.
 struct place_columns {
 	size_t mode, object, build_id, anchor, origin, ip, file_offset, caller;
+	size_t first, last; // of all but `caller`
 };
 
-// `ip` is the caller's to find.
+// `ip` has been found already.
 struct error *place_columns_find(struct place_columns *columns, struct table_header *header);
 
 // One for each thread, so that known objects need no lock. An all-zero one is empty.
 struct resolver_cache {
-	struct dict bindings;
+	struct dict slots;
 	struct buffer key, latest_key;
-	struct binding *latest;
+	struct slot *latest;
 };
 
 void resolver_cache_deinit(struct resolver_cache *cache);
 
+// Notes a row's object, so that resolver_bind_expected() can load it beside the others.
+struct error *resolver_expect_row(struct resolver *resolver, struct resolver_cache *cache,
+				  const struct place_columns *columns, const struct table_row *row);
+struct error *resolver_bind_expected(struct resolver *resolver, const struct resolver_cache *cache);
 // `binding` becomes NULL for a row without an object.
 struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache,
 				const struct place_columns *columns, const struct table_row *row,

@@ -1,8 +1,12 @@
 #include "resolve/rows.h"
 
+#include "resolve/memo.h"
+
 struct resolve_worker {
 	struct resolver_cache cache;
 	struct source_frames frames;
+	struct memo memo;
+	bool has_previewed, has_bound_expected;
 };
 
 // One of the rows that an input row becomes.
@@ -152,11 +156,17 @@ static void put_expansion(const struct resolve_rows *rows, const struct table_ro
 	}
 }
 
-static struct error *write_row(const struct resolve_rows *rows, const struct table_row *row,
+static bool is_memoised(const struct resolve_rows *rows)
+{
+	return !rows->is_bare && line_detail(rows) != LINES_WITH_INLINES;
+}
+
+static struct error *write_row(const struct resolve_rows *rows, struct resolve_worker *worker, const struct table_row *row,
 			       const struct answer *answer, const struct expansion *expansion,
 			       struct table_writer *writer)
 {
 	struct buffer *out = table_writer_begin(writer, row);
+	const size_t start = out->size;
 	put_answer(answer, expansion->is_inlined ? expansion->source->function : answer->name, out);
 	if (expansion->source) {
 		table_put_text(out, expansion->source->path);
@@ -164,14 +174,17 @@ static struct error *write_row(const struct resolve_rows *rows, const struct tab
 	}
 	if (line_detail(rows) == LINES_WITH_INLINES)
 		put_expansion(rows, row, expansion, out);
+	if (is_memoised(rows) && !out->failed)
+		memo_keep(&worker->memo, span_skip(buffer_span(out), start));
 	return table_writer_end(writer, row);
 }
 
-static struct error *write_with_lines(struct resolve_rows *rows, struct source_frames *found,
+static struct error *write_with_lines(struct resolve_rows *rows, struct resolve_worker *worker,
 				      const struct table_row *row, const struct answer *answer,
 				      bool is_caller, struct table_writer *writer)
 {
 	static const struct source_frame unknown = { 0 };
+	struct source_frames *found = &worker->frames;
 	const struct source_frame *frames = &unknown;
 	size_t count = 1;
 	if (answer->code && answer->has_address) {
@@ -193,9 +206,26 @@ static struct error *write_with_lines(struct resolve_rows *rows, struct source_f
 		expansion.source = &frames[i];
 		expansion.is_inlined = i > 0;
 		expansion.is_innermost = i + 1 == count;
-		TRY(write_row(rows, row, answer, &expansion, writer));
+		TRY(write_row(rows, worker, row, answer, &expansion, writer));
 	}
 	return NULL;
+}
+
+static struct error *write_anew(struct resolve_rows *rows, struct resolve_worker *worker,
+				const struct table_row *row, struct table_writer *writer)
+{
+	struct question question;
+	struct answer answer;
+	if (rows->is_bare) {
+		TRY(answer_bare(rows, row, &question, &answer));
+	} else {
+		struct binding *binding;
+		TRY(resolver_bind_row(rows->resolver, &worker->cache, &rows->place, row, &question, &binding));
+		resolver_answer(binding, &question, &answer);
+	}
+	if (line_detail(rows) == LINES_NONE)
+		return write_row(rows, worker, row, &answer, &(const struct expansion){ 0 }, writer);
+	return write_with_lines(rows, worker, row, &answer, question.is_caller, writer);
 }
 
 static struct error *resolve_row(void *context, void *state, const struct table_row *row,
@@ -203,19 +233,34 @@ static struct error *resolve_row(void *context, void *state, const struct table_
 {
 	struct resolve_rows *rows = context;
 	struct resolve_worker *worker = state;
-	struct question question;
-	struct answer answer;
-	if (rows->is_bare) {
-		TRY(answer_bare(rows, row, &question, &answer));
-	} else {
-		struct binding *binding;
-		TRY(resolver_bind_row(rows->resolver, &worker->cache, &rows->place, row, &question,
-				      &binding));
-		resolver_answer(binding, &question, &answer);
+	if (!worker->has_bound_expected) {
+		worker->has_bound_expected = true;
+		TRY(resolver_bind_expected(rows->resolver, &worker->cache));
 	}
-	if (line_detail(rows) == LINES_NONE)
-		return write_row(rows, row, &answer, &(const struct expansion){ 0 }, writer);
-	return write_with_lines(rows, &worker->frames, row, &answer, question.is_caller, writer);
+	const struct span fields = is_memoised(rows) ? memo_find(&worker->memo, &rows->place, row) : SPAN("");
+	if (!fields.size)
+		return write_anew(rows, worker, row, writer);
+	buffer_put(table_writer_begin(writer, row), fields);
+	return table_writer_end(writer, row);
+}
+
+// The first block has most of the objects, which are then loaded side by side.
+static bool is_first_block(void *state)
+{
+	struct resolve_worker *worker = state;
+	const bool is_first = !worker->has_previewed;
+	worker->has_previewed = true;
+	return is_first;
+}
+
+static struct error *expect_row(void *context, void *state, const struct table_row *row)
+{
+	const struct resolve_rows *rows = context;
+	struct resolve_worker *worker = state;
+	// A bad row is reported in its turn.
+	if (!rows->is_bare)
+		error_destroy(resolver_expect_row(rows->resolver, &worker->cache, &rows->place, row));
+	return NULL;
 }
 
 static void release_worker(void *context, void *state)
@@ -224,6 +269,7 @@ static void release_worker(void *context, void *state)
 	struct resolve_worker *worker = state;
 	resolver_cache_deinit(&worker->cache);
 	source_frames_deinit(&worker->frames);
+	memo_deinit(&worker->memo);
 }
 
 struct table_filter resolve_rows_filter(struct resolve_rows *rows)
@@ -232,6 +278,8 @@ struct table_filter resolve_rows_filter(struct resolve_rows *rows)
 		.context = rows,
 		.worker_size = sizeof(struct resolve_worker),
 		.bind = bind_columns,
+		.preview = expect_row,
+		.wants_preview = is_first_block,
 		.map = resolve_row,
 		.release = release_worker,
 	};

@@ -41,15 +41,12 @@ static struct error *make_private(struct address_space **space)
 
 static size_t first_ending_above(const struct address_space *space, uint64_t address)
 {
+	if (!space || !space->count)
+		return 0;
 	size_t low = 0;
-	for (size_t high = space ? space->count : 0; low < high;) {
-		const size_t middle = low + (high - low) / 2;
-		if (space->mappings[middle].end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	for (size_t left = space->count; left > 1; left -= left / 2)
+		low += space->mappings[low + left / 2].end <= address ? left / 2 : 0;
+	return low + (space->mappings[low].end <= address);
 }
 
 struct error *address_space_map(struct address_space **shared, struct mapping mapping)

@@ -88,7 +88,7 @@ static struct error *count_stack(struct stacks *stacks, const struct session *se
 	for (size_t depth = shared_depth(recent, session, sample, frames); depth < frames->count;
 	     depth++)
 		TRY(sample_tree_descend(&stacks->tree, session, sample,
-					frames->items[frames->count - 1 - depth], frames->is_cut,
+					&frames->items[frames->count - 1 - depth], frames->is_cut,
 					depth ? nodes[depth - 1] : NO_PARENT, &nodes[depth]));
 	stacks->cut_count += frames->is_cut;
 
@@ -162,12 +162,12 @@ static struct error *write_tree(struct stacks *stacks, struct session *session)
 		const struct sample_columns columns = node_columns(node, session);
 		TRY(sample_columns_put(session, &columns, out));
 		table_put_decimal(out, i + 1);
-		if (node->key.parent == NO_PARENT)
+		if (node_parent(node) == NO_PARENT)
 			table_put_empty(out);
 		else
-			table_put_decimal(out, node->key.parent);
-		table_put_decimal(out, (node->key.flags & NODE_CALLER) != 0);
-		table_put_decimal(out, (node->key.flags & NODE_CUT) != 0);
+			table_put_decimal(out, node_parent(node));
+		table_put_decimal(out, node_has(node, NODE_CALLER));
+		table_put_decimal(out, node_has(node, NODE_CUT));
 		table_end_row(out);
 		TRY(output_spill(out));
 	}

@@ -19,7 +19,7 @@ static struct error *add_sample(void *context, struct session *session, const st
 	struct tally *tally = context;
 	const struct frame leaf = { sample->recorded.ip, sample->recorded.mode, false };
 	uint32_t node;
-	TRY(sample_tree_descend(&tally->tree, session, sample, leaf, false, NO_PARENT, &node));
+	TRY(sample_tree_descend(&tally->tree, session, sample, &leaf, false, NO_PARENT, &node));
 	return sample_tree_count(&tally->tree, node, sample->period);
 }
 

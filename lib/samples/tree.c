@@ -16,20 +16,23 @@ void sample_tree_deinit(struct sample_tree *tree)
 	*tree = (struct sample_tree){ 0 };
 }
 
-static inline struct node_slot *probe(const struct sample_tree *tree, const struct node_key *key,
-				      uint32_t hash)
+static inline struct node_slot *probe(const struct sample_tree *tree, struct node_key key, uint32_t hash)
 {
 	for (uint32_t i = hash;; i++) {
 		struct node_slot *slot = &tree->slots[i & tree->slot_mask];
-		if (!slot->node || (slot->hash == hash && memcmp(&tree->nodes[slot->node - 1].key,
-								 key, sizeof(*key)) == 0))
+		if (!slot->node)
+			return slot;
+		const struct node_key *other = &tree->nodes[slot->node - 1].key;
+		if (slot->hash == hash && other->location == key.location && other->lineage == key.lineage &&
+		    other->context == key.context)
 			return slot;
 	}
 }
 
-static uint32_t hash_key(const struct node_key *key)
+static inline uint32_t hash_key(struct node_key key)
 {
-	return (uint32_t)hash_span(SPAN_OF_VALUE(*key));
+	const uint64_t words[] = { key.location, key.lineage, key.context };
+	return (uint32_t)hash_span(SPAN_OF_VALUE(words));
 }
 
 static struct error *grow(struct sample_tree *tree)
@@ -44,34 +47,32 @@ static struct error *grow(struct sample_tree *tree)
 	tree->slots = slots;
 	tree->slot_mask = (uint32_t)slot_count - 1;
 	for (uint32_t i = 0; i < tree->count; i++) {
-		const uint32_t hash = hash_key(&tree->nodes[i].key);
-		*probe(tree, &tree->nodes[i].key, hash) = (struct node_slot){ hash, i + 1 };
+		const uint32_t hash = hash_key(tree->nodes[i].key);
+		*probe(tree, tree->nodes[i].key, hash) = (struct node_slot){ hash, i + 1 };
 	}
 	return NULL;
 }
 
 struct error *sample_tree_descend(struct sample_tree *tree, const struct session *session,
-				  const struct sample *sample, struct frame frame, bool is_cut,
+				  const struct sample *sample, const struct frame *frame, bool is_cut,
 				  uint32_t parent, uint32_t *node)
 {
 	if (tree->count >= tree->slot_mask / 2)
 		TRY(grow(tree));
 	const struct place place =
-		machine_place(&session->machine, sample->process, frame.mode, frame.ip);
+		machine_place(&session->machine, sample->process, frame->mode, frame->ip);
+	const uint64_t object = place.object ? place.object->number + 1 : 0;
+	const uint64_t flags = (frame->is_caller ? NODE_CALLER : 0) | (is_cut ? NODE_CUT : 0) |
+			       (place.has_offset ? NODE_HAS_OFFSET : 0);
 	const struct node_key key = {
-		.location = place.has_offset ? place.file_offset : frame.ip,
-		.parent = parent,
-		.object = place.object ? place.object->number + 1 : 0,
-		.comm = sample->comm,
-		.event = (uint16_t)sample->event,
-		.mode = (uint8_t)frame.mode,
-		.flags = (uint8_t)((frame.is_caller ? NODE_CALLER : 0) | (is_cut ? NODE_CUT : 0) |
-				   (place.has_offset ? NODE_HAS_OFFSET : 0)),
+		.location = place.has_offset ? place.file_offset : frame->ip,
+		.lineage = object << 32 | parent,
+		.context = (uint64_t)sample->comm << 32 | sample->event << 16 | frame->mode << 8 | flags,
 	};
-	const uint32_t hash = hash_key(&key);
-	struct node_slot *slot = probe(tree, &key, hash);
+	const uint32_t hash = hash_key(key);
+	struct node_slot *slot = probe(tree, key, hash);
 	if (!slot->node) {
-		tree->nodes[tree->count++] = (struct node){ .key = key, .ip = frame.ip };
+		tree->nodes[tree->count++] = (struct node){ .key = key, .ip = frame->ip };
 		*slot = (struct node_slot){ hash, (uint32_t)tree->count };
 	}
 	*node = slot->node;
@@ -91,17 +92,16 @@ struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_
 struct sample_columns node_columns(const struct node *node, const struct session *session)
 {
 	const struct node_key *key = &node->key;
+	const uint32_t number = (uint32_t)(key->lineage >> 32);
 	struct code_object *object =
-		key->object ? *(struct code_object **)dict_value(&session->objects.by_record,
-								 key->object - 1) :
-			      NULL;
+		number ? *(struct code_object **)dict_value(&session->objects.by_record, number - 1) : NULL;
 	return (struct sample_columns){
-		.event = key->event,
-		.comm = key->comm,
+		.event = (uint16_t)(key->context >> 16),
+		.comm = (uint32_t)(key->context >> 32),
 		.samples = node->samples,
 		.period = node->period,
-		.mode = key->mode,
+		.mode = (uint8_t)(key->context >> 8),
 		.ip = node->ip,
-		.place = { object, key->location, key->flags & NODE_HAS_OFFSET },
+		.place = { object, key->location, node_has(node, NODE_HAS_OFFSET) },
 	};
 }

@@ -12,15 +12,12 @@ struct frame {
 	bool is_caller;
 };
 
-// What makes a node distinct. Compared as bytes, so it has no padding.
+// What makes a node distinct. It is packed by shifts: hashing narrow members that were just written
+// stalls the processor.
 struct node_key {
 	uint64_t location; // the file offset if there is one, else the address
-	uint32_t parent;
-	uint32_t object; // its number plus one, or 0
-	uint32_t comm;
-	uint16_t event;
-	uint8_t mode;
-	uint8_t flags;
+	uint64_t lineage; // the parent; above it, the object's number plus one, or 0
+	uint64_t context; // the flags and mode in a byte each, the event in two, the comm in four
 };
 
 enum { NODE_CALLER = 1 << 0, NODE_CUT = 1 << 1, NODE_HAS_OFFSET = 1 << 2 };
@@ -30,6 +27,16 @@ struct node {
 	uint64_t ip; // the first one seen: processes load one file at different addresses
 	uint64_t samples, period;
 };
+
+static inline uint32_t node_parent(const struct node *node)
+{
+	return (uint32_t)node->key.lineage;
+}
+
+static inline bool node_has(const struct node *node, uint32_t flag)
+{
+	return node->key.context & flag;
+}
 
 // An all-zero tree is empty.
 struct sample_tree {
@@ -43,7 +50,7 @@ void sample_tree_deinit(struct sample_tree *tree);
 
 // Finds or adds the node for `frame` below `parent`.
 struct error *sample_tree_descend(struct sample_tree *tree, const struct session *session,
-				  const struct sample *sample, struct frame frame, bool is_cut,
+				  const struct sample *sample, const struct frame *frame, bool is_cut,
 				  uint32_t parent, uint32_t *node);
 struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_t period);
 struct sample_columns node_columns(const struct node *node, const struct session *session);

@@ -63,7 +63,7 @@ static struct error *map_block(void *context, void *state, struct ordered_output
 	worker->filter = run->filter;
 	worker->writer.layout = &run->layout;
 	worker->writer.output = output;
-	if (run->filter->preview)
+	if (run->filter->preview && run->filter->wants_preview(worker->filter_state))
 		TRY(preview_block(worker, run->layout.input));
 	return table_block_each(&worker->block, run->layout.input, map_row, worker);
 }

@@ -23,6 +23,8 @@ struct table_filter {
 	struct error *(*bind)(void *context, struct table_header *header, struct table_plan *plan);
 	// Optional. Sees a block's rows before `map` gets the first, for work done in batches.
 	struct error *(*preview)(void *context, void *worker, const struct table_row *row);
+	// With `preview`: whether this block is worth reading twice.
+	bool (*wants_preview)(void *worker);
 	// Writes any number of rows for this one. An error gains the file and line.
 	struct error *(*map)(void *context, void *worker, const struct table_row *row,
 			     struct table_writer *writer);
