@@ -95,7 +95,10 @@ struct error *perf_sample_decode(const struct perf_record *record, const struct 
 	sample->pid = has_task ? load_u32(body + event->task_at, order) : NO_TASK;
 	sample->tid = has_task ? load_u32(body + event->task_at + 4, order) : NO_TASK;
 	sample->cpu = event->cpu_at == NO_FIELD ? 0 : load_u32(body + event->cpu_at, order);
-	sample->counters = sample->chain = sample->user_registers = sample->user_stack = SPAN("");
+	sample->counters = SPAN("");
+	sample->chain = SPAN("");
+	sample->user_registers = SPAN("");
+	sample->user_stack = SPAN("");
 
 	struct cursor cursor = { record->body, event->fixed_size, order };
 	if (event->sample_fields & SAMPLE_READ)

@@ -17,7 +17,8 @@ void memo_deinit(struct memo *memo)
 	buffer_deinit(&memo->texts);
 }
 
-struct span memo_find(struct memo *memo, const struct place_columns *columns, const struct table_row *row)
+struct span memo_find(struct memo *memo, const struct place_columns *columns,
+		      const struct table_row *row)
 {
 	memo->missed = NULL;
 	const struct span caller = table_field(row, columns->caller);
@@ -55,5 +56,6 @@ void memo_keep(struct memo *memo, struct span fields)
 	buffer_put(&memo->texts, key);
 	buffer_put(&memo->texts, fields);
 	if (!memo->texts.failed)
-		*memo->missed = (struct memo_slot){ memo->missed_hash, (uint32_t)offset, (uint16_t)key.size, (uint16_t)fields.size };
+		*memo->missed = (struct memo_slot){ memo->missed_hash, (uint32_t)offset,
+						    (uint16_t)key.size, (uint16_t)fields.size };
 }

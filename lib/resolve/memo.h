@@ -16,6 +16,7 @@ struct memo {
 
 void memo_deinit(struct memo *memo);
 // Empty if this place is not remembered.
-struct span memo_find(struct memo *memo, const struct place_columns *columns, const struct table_row *row);
+struct span memo_find(struct memo *memo, const struct place_columns *columns,
+		      const struct table_row *row);
 // For the row that was just not found. It may as well do nothing, so it cannot fail.
 void memo_keep(struct memo *memo, struct span fields);

@@ -56,7 +56,8 @@ struct error *place_columns_find(struct place_columns *columns, struct table_hea
 	TRY(table_optional(header, "build_id", &columns->build_id));
 	TRY(table_optional(header, "anchor", &columns->anchor));
 	TRY(table_optional(header, "origin", &columns->origin));
-	const size_t others[] = { columns->mode, columns->object, columns->build_id, columns->anchor, columns->origin, columns->file_offset };
+	const size_t others[] = { columns->mode,   columns->object, columns->build_id,
+				  columns->anchor, columns->origin, columns->file_offset };
 	columns->first = columns->last = columns->ip;
 	for (size_t i = 0; i < COUNT_OF(others); i++) {
 		if (others[i] == NO_COLUMN)
@@ -145,7 +146,9 @@ static struct error *find_by_key(struct resolver *resolver, struct resolver_cach
 	return NULL;
 }
 
-static struct error *find_row(struct resolver *resolver, struct resolver_cache *cache, const struct place_columns *columns, const struct table_row *row, struct question *question, struct slot **slot)
+static struct error *find_row(struct resolver *resolver, struct resolver_cache *cache,
+			      const struct place_columns *columns, const struct table_row *row,
+			      struct question *question, struct slot **slot)
 {
 	uint64_t caller;
 	TRY(table_hex(row, columns->ip, &question->ip));
@@ -183,7 +186,9 @@ static struct error *find_row(struct resolver *resolver, struct resolver_cache *
 	return NULL;
 }
 
-struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache, const struct place_columns *columns, const struct table_row *row, struct question *question, struct binding **binding)
+struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache,
+				const struct place_columns *columns, const struct table_row *row,
+				struct question *question, struct binding **binding)
 {
 	struct slot *slot;
 	TRY(find_row(resolver, cache, columns, row, question, &slot));

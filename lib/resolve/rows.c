@@ -161,9 +161,9 @@ static bool is_memoised(const struct resolve_rows *rows)
 	return !rows->is_bare && line_detail(rows) != LINES_WITH_INLINES;
 }
 
-static struct error *write_row(const struct resolve_rows *rows, struct resolve_worker *worker, const struct table_row *row,
-			       const struct answer *answer, const struct expansion *expansion,
-			       struct table_writer *writer)
+static struct error *write_row(const struct resolve_rows *rows, struct resolve_worker *worker,
+			       const struct table_row *row, const struct answer *answer,
+			       const struct expansion *expansion, struct table_writer *writer)
 {
 	struct buffer *out = table_writer_begin(writer, row);
 	const size_t start = out->size;
@@ -220,11 +220,13 @@ static struct error *write_anew(struct resolve_rows *rows, struct resolve_worker
 		TRY(answer_bare(rows, row, &question, &answer));
 	} else {
 		struct binding *binding;
-		TRY(resolver_bind_row(rows->resolver, &worker->cache, &rows->place, row, &question, &binding));
+		TRY(resolver_bind_row(rows->resolver, &worker->cache, &rows->place, row, &question,
+				      &binding));
 		resolver_answer(binding, &question, &answer);
 	}
 	if (line_detail(rows) == LINES_NONE)
-		return write_row(rows, worker, row, &answer, &(const struct expansion){ 0 }, writer);
+		return write_row(rows, worker, row, &answer, &(const struct expansion){ 0 },
+				 writer);
 	return write_with_lines(rows, worker, row, &answer, question.is_caller, writer);
 }
 
@@ -237,7 +239,8 @@ static struct error *resolve_row(void *context, void *state, const struct table_
 		worker->has_bound_expected = true;
 		TRY(resolver_bind_expected(rows->resolver, &worker->cache));
 	}
-	const struct span fields = is_memoised(rows) ? memo_find(&worker->memo, &rows->place, row) : SPAN("");
+	const struct span fields =
+		is_memoised(rows) ? memo_find(&worker->memo, &rows->place, row) : SPAN("");
 	if (!fields.size)
 		return write_anew(rows, worker, row, writer);
 	buffer_put(table_writer_begin(writer, row), fields);
@@ -259,7 +262,8 @@ static struct error *expect_row(void *context, void *state, const struct table_r
 	struct resolve_worker *worker = state;
 	// A bad row is reported in its turn.
 	if (!rows->is_bare)
-		error_destroy(resolver_expect_row(rows->resolver, &worker->cache, &rows->place, row));
+		error_destroy(
+			resolver_expect_row(rows->resolver, &worker->cache, &rows->place, row));
 	return NULL;
 }
 

@@ -16,15 +16,16 @@ void sample_tree_deinit(struct sample_tree *tree)
 	*tree = (struct sample_tree){ 0 };
 }
 
-static inline struct node_slot *probe(const struct sample_tree *tree, struct node_key key, uint32_t hash)
+static inline struct node_slot *probe(const struct sample_tree *tree, struct node_key key,
+				      uint32_t hash)
 {
 	for (uint32_t i = hash;; i++) {
 		struct node_slot *slot = &tree->slots[i & tree->slot_mask];
 		if (!slot->node)
 			return slot;
 		const struct node_key *other = &tree->nodes[slot->node - 1].key;
-		if (slot->hash == hash && other->location == key.location && other->lineage == key.lineage &&
-		    other->context == key.context)
+		if (slot->hash == hash && other->location == key.location &&
+		    other->lineage == key.lineage && other->context == key.context)
 			return slot;
 	}
 }
@@ -54,8 +55,8 @@ static struct error *grow(struct sample_tree *tree)
 }
 
 struct error *sample_tree_descend(struct sample_tree *tree, const struct session *session,
-				  const struct sample *sample, const struct frame *frame, bool is_cut,
-				  uint32_t parent, uint32_t *node)
+				  const struct sample *sample, const struct frame *frame,
+				  bool is_cut, uint32_t parent, uint32_t *node)
 {
 	if (tree->count >= tree->slot_mask / 2)
 		TRY(grow(tree));
@@ -67,7 +68,8 @@ struct error *sample_tree_descend(struct sample_tree *tree, const struct session
 	const struct node_key key = {
 		.location = place.has_offset ? place.file_offset : frame->ip,
 		.lineage = object << 32 | parent,
-		.context = (uint64_t)sample->comm << 32 | sample->event << 16 | frame->mode << 8 | flags,
+		.context = (uint64_t)sample->comm << 32 | sample->event << 16 | frame->mode << 8 |
+			   flags,
 	};
 	const uint32_t hash = hash_key(key);
 	struct node_slot *slot = probe(tree, key, hash);
@@ -93,8 +95,9 @@ struct sample_columns node_columns(const struct node *node, const struct session
 {
 	const struct node_key *key = &node->key;
 	const uint32_t number = (uint32_t)(key->lineage >> 32);
-	struct code_object *object =
-		number ? *(struct code_object **)dict_value(&session->objects.by_record, number - 1) : NULL;
+	struct code_object *object = number ? *(struct code_object **)dict_value(
+						      &session->objects.by_record, number - 1) :
+					      NULL;
 	return (struct sample_columns){
 		.event = (uint16_t)(key->context >> 16),
 		.comm = (uint32_t)(key->context >> 32),

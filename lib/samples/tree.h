@@ -50,7 +50,7 @@ void sample_tree_deinit(struct sample_tree *tree);
 
 // Finds or adds the node for `frame` below `parent`.
 struct error *sample_tree_descend(struct sample_tree *tree, const struct session *session,
-				  const struct sample *sample, const struct frame *frame, bool is_cut,
-				  uint32_t parent, uint32_t *node);
+				  const struct sample *sample, const struct frame *frame,
+				  bool is_cut, uint32_t parent, uint32_t *node);
 struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_t period);
 struct sample_columns node_columns(const struct node *node, const struct session *session);

@@ -39,8 +39,11 @@ bool name_is_end_marker(struct span name)
 struct span name_without_version(struct span name)
 {
 	const char *at = span_find(name, '@');
-	return at && at != name.data && !span_ends(name, "@plt") ? span_between(name.data, at) :
-								   name;
+	// A linker's stub is named after its target, version and all.
+	if (!at || at == name.data || span_ends(name, "@plt") ||
+	    span_search(name, SPAN(".plt_call.")))
+		return name;
+	return span_between(name.data, at);
 }
 
 // A name such as linker scripts give. It only loses ties, so a function may look like one.
