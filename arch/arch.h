@@ -75,6 +75,7 @@ struct arch_decoder {
 	struct span attributes;
 	enum byte_order code_order;
 	uint8_t unit; // every instruction's size is a multiple of this
+	// It keeps no static state, and setting up another does not rebuild tables that it reads.
 	bool is_reentrant;
 	// It reads past an instruction's end, though those bytes change nothing.
 	bool reads_ahead;

@@ -78,7 +78,6 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 		.machine = encoding->is_64 ? "s390:64-bit" : "s390:31-bit",
 		.code_order = ORDER_BIG,
 		.unit = 2,
-		.is_reentrant = true,
 		.reads_ahead = true,
 	};
 }

@@ -27,15 +27,15 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 // It is held for about a microsecond, which is far less than it costs to sleep and be woken.
 static void take_lock(void)
 {
-	enum { TRIES = 2000 };
+	enum { TRIES = 300 };
 	for (size_t i = 0; i < TRIES; i++)
 		if (pthread_mutex_trylock(&lock) == 0)
 			return;
 	pthread_mutex_lock(&lock);
 }
 
-// Returns the size of what fitted.
-static size_t put(struct opcodes *opcodes, const char *text, size_t limit)
+// Up to a NUL or the limit, and as much as fits.
+static void put(struct opcodes *opcodes, const char *text, size_t limit)
 {
 	char *place = opcodes->text + opcodes->result.text.size;
 	limit = MIN(limit, sizeof(opcodes->text) - opcodes->result.text.size);
@@ -43,30 +43,59 @@ static size_t put(struct opcodes *opcodes, const char *text, size_t limit)
 	for (; size < limit && text[size]; size++)
 		place[size] = (char)(text[size] < ' ' || text[size] == '\\' ? ' ' : text[size]);
 	opcodes->result.text.size += size;
-	return size;
 }
 
-// Most pieces are a constant or one string, for which vsnprintf would cost more than decoding.
-static int put_formatted(struct opcodes *opcodes, const char *format, va_list arguments)
+static void put_decimal(struct opcodes *opcodes, int64_t value)
 {
-	if (format[0] == '%' && format[1] == 's' && !format[2])
-		return (int)put(opcodes, va_arg(arguments, const char *), SIZE_MAX);
-	if (strcmp(format, "%.*s") == 0) {
-		const size_t limit = (size_t)va_arg(arguments, int);
-		return (int)put(opcodes, va_arg(arguments, const char *), limit);
+	char digits[DECIMAL_DIGITS_MAX];
+	put(opcodes, "-", value < 0);
+	put(opcodes, digits, format_decimal(digits, (uint64_t)(value < 0 ? -value : value)));
+}
+
+// Takes a conversion that has no flags, width or size; false for any other.
+static bool put_conversion(struct opcodes *opcodes, const char **format, va_list *arguments)
+{
+	const char letter = (*format)[1];
+	if (letter == 's') {
+		put(opcodes, va_arg(*arguments, const char *), SIZE_MAX);
+	} else if (letter == 'd' || letter == 'i' || letter == 'u') {
+		const int value = va_arg(*arguments, int);
+		put_decimal(opcodes, letter == 'u' ? (int64_t)(unsigned int)value : value);
+	} else if (letter == 'c' || letter == '%') {
+		put(opcodes, &(char){ (char)(letter == 'c' ? va_arg(*arguments, int) : '%') }, 1);
+	} else if (strncmp(*format, "%.*s", 4) == 0) {
+		const size_t limit = (size_t)va_arg(*arguments, int);
+		put(opcodes, va_arg(*arguments, const char *), limit);
+		*format += 2;
+	} else {
+		return false;
 	}
-	if (!strchr(format, '%'))
-		return (int)put(opcodes, format, SIZE_MAX);
-	char piece[sizeof(opcodes->text)];
-	vsnprintf(piece, sizeof(piece), format, arguments);
-	return (int)put(opcodes, piece, SIZE_MAX);
+	*format += 2;
+	return true;
+}
+
+// Most pieces are so simple that vsnprintf would cost more than decoding them did.
+static int put_formatted(struct opcodes *opcodes, const char *format, va_list *arguments)
+{
+	const size_t start = opcodes->result.text.size;
+	while (*format) {
+		if (*format != '%') {
+			put(opcodes, format++, 1);
+		} else if (!put_conversion(opcodes, &format, arguments)) {
+			char rest[sizeof(opcodes->text)];
+			vsnprintf(rest, sizeof(rest), format, *arguments);
+			put(opcodes, rest, SIZE_MAX);
+			break;
+		}
+	}
+	return (int)(opcodes->result.text.size - start);
 }
 
 static int print_plain(void *opcodes, const char *format, ...)
 {
 	va_list arguments;
 	va_start(arguments, format);
-	const int size = put_formatted(opcodes, format, arguments);
+	const int size = put_formatted(opcodes, format, &arguments);
 	va_end(arguments);
 	return size;
 }
@@ -76,7 +105,7 @@ static int print_styled(void *opcodes, enum disassembler_style style, const char
 	(void)style;
 	va_list arguments;
 	va_start(arguments, format);
-	const int size = put_formatted(opcodes, format, arguments);
+	const int size = put_formatted(opcodes, format, &arguments);
 	va_end(arguments);
 	return size;
 }

@@ -23,16 +23,16 @@ compare 'ins-annotate, one function' 2 "ins-annotate --symbol getaddrinfo $libc"
 input libc-objdump.txt objdump -d "$libc"
 compare "ins-annotate, objdump's text" 2 'cat libc-objdump.txt | ins-annotate' 'objdump -d' "objdump -d $libc"
 
-# The compiler's own run samples many functions of a few files.
+# A compiler's run samples many functions of a few files.
 record_compiler() {
-	perf record -q -e cpu-clock:u -F 5000 -o - --buildid-mmap -- \
-		cc -O2 -D_GNU_SOURCE -iquote "$BENCH/../../lib" -iquote "$BENCH/../../arch" -S -o /dev/null "$BENCH/../../arch/classify.c"
+	perf record -q -e cpu-clock:u -F 2000 --no-buildid-cache -o annotate.data -- cc -O2 -D_GNU_SOURCE \
+		-iquote "$BENCH/../../lib" -iquote "$BENCH/../../arch" -S -o /dev/null "$BENCH/../../arch/classify.c"
 }
 
-if input annotate-pipe.data record_compiler; then
-	[[ -e annotate.data ]] || perf inject -i annotate-pipe.data -o annotate.data
+mkdir -p empty-archive
+if [[ -e annotate.data ]] || record_compiler; then
 	RUNS=2 compare 'ins-annotate, all sampled functions' 50 \
-		'perf-samples --tally annotate.data | sym-resolve --archive . | ins-annotate' \
+		'perf-samples --tally annotate.data | sym-resolve --archive empty-archive | ins-annotate' \
 		'perf annotate --stdio' 'perf annotate -i annotate.data --stdio'
 else
 	skip 'ins-annotate, all sampled functions' 'perf cannot record here'
