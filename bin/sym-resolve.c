@@ -1,8 +1,9 @@
 #include "common/cli.h"
+#include "resolve/missing.h"
 #include "resolve/rows.h"
 
 static struct table_options table = { .list_column = "ip" };
-static struct library_options sources;
+static struct catalog_options sources;
 static const char *slide;
 static bool lines, inlines;
 
@@ -38,7 +39,7 @@ static struct error *run(const char *const *operands, uint64_t slide_size)
 		cli_warn(
 			"%s: every address is 0; read it as root, or after sysctl kernel.kptr_restrict=0",
 			sources.symbols);
-	return error_first(err, resolver_report(&resolver, cli_warn));
+	return error_first(err, report_missing(&resolver, cli_warn));
 }
 
 int main(int argc, char **argv)

@@ -5,8 +5,10 @@ shopt -s inherit_errexit nullglob
 
 program=${0##*/}
 # The filters that were installed with this pipeline come before any others.
-[[ $0 != */* ]] || PATH=${0%/*}:$PATH
-[[ $PATH == /* ]] || PATH=$PWD/$PATH
+case $0 in
+/*) PATH=${0%/*}:$PATH ;;
+*/*) PATH=$PWD/${0%/*}:$PATH ;;
+esac
 
 warn() {
 	printf '%s: %s\n' "$program" "$1" >&2

@@ -53,6 +53,26 @@ load capture
 	assert_equal "$(hottest_name pack.tar.zst)" 'hidden_work|ok'
 }
 
+@test "a packed debug file and its dwz companion still give lines and inlined names" {
+	need_commands dwz
+	printf '%s\n' 'static inline __attribute__((always_inline)) int a_name_worth_sharing(volatile int *p) {' \
+		'int sum = 0; for (int i = 0; i < *p; i++) sum += p[i] * i; return sum; }' \
+		'int outer(volatile int *p) { return a_name_worth_sharing(p); }' >app.c
+	for id in 11 22; do
+		cc -O2 -g -fcf-protection=none -shared -nostdlib -o app$id app.c \
+			-Wl,--build-id=0x${id}00000000000001,--section-start=.text=0x1000,-z,max-page-size=0x1000
+		objcopy --only-keep-debug app$id app$id.debug
+	done
+	dwz -m "$PWD/common.debug" app11.debug app22.debug
+	objcopy --strip-all --add-gnu-debuglink=app11.debug app11
+	capture "mmap start=0x400000 id=1100000000000001 -- $PWD/app11" 'sample ip=0x401000' >perf.data
+	capture-pack -o pack.tar.zst
+	rm app* common.debug
+	capture-unpack -o cap pack.tar.zst
+	assert_lines "$(perf-samples cap/perf.data | sym-resolve --archive cap --inlines | columns name,line)" \
+		'outer|3' 'a_name_worth_sharing|2'
+}
+
 @test "with nothing to pack, or a damaged capture, there is no pack" {
 	capture 'mmap start=0x400000 -- /absent/app' 'sample ip=0x401000' >perf.data
 	assert_fails 1 'nothing to pack' capture-pack -o pack.tar.zst

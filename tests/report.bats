@@ -192,6 +192,17 @@ small_archive() {
 	done
 }
 
+@test "perf's caching of a binary is no change, but a copy with an old date is" {
+	need_perf
+	busy_program other impostor
+	busy_program app spin
+	perf record -q -z -o first.data ./app
+	perf record -q -o second.data ./app
+	assert_equal "$(hottest_name first.data)" 'spin|ok'
+	cp -p other app
+	assert_equal "$(hottest_name first.data)" '|mismatch'
+}
+
 @test "the running kernel's samples get perf's names" {
 	need_perf
 	perf record -q -N -e cpu-clock:k -o perf.data dd if=/dev/urandom of=/dev/null bs=1M count=40 2>/dev/null ||

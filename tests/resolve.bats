@@ -253,12 +253,12 @@ app_capture() {
 	app_capture '/opt/app (deleted)' "buildid id=${OLD#0x} -- /opt/app (deleted)" \
 		'mmap time=1 start=0x700000 -- /lib/only.so' 'buildid id=0102030405060708 padded=1 -- /lib/only.so' \
 		"sample ip=0x401000 chain=$USER_CONTEXT,0x401000,0x701008"
-	expected=('0102030405060708|calling|ok' "${OLD#0x}|work|ok")
-	assert_lines "$(resolved build_id,name,status --stacks)" "${expected[@]}"
+	frames=('0102030405060708|calling|ok' "${OLD#0x}|work|ok")
+	assert_lines "$(resolved build_id,name,status --stacks)" "${frames[@]}"
 	capture-pack -o pack.tar.zst cap
 	rm -r cap
 	capture-unpack -o cap pack.tar.zst
-	assert_lines "$(resolved build_id,name,status --stacks)" "${expected[@]}"
+	assert_lines "$(resolved build_id,name,status --stacks)" "${frames[@]}"
 }
 
 @test "a 32-bit program's vdso is not the 64-bit one" {

@@ -1,8 +1,10 @@
 #include "archive/host.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <link.h>
 #include <linux/fs.h>
+#include <stdio.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
@@ -27,7 +29,33 @@ static bool has_generation(const char *path, uint64_t generation)
 	return !generation || ioctl(fd, FS_IOC_GETVERSION, own) != 0 || own[0] == generation;
 }
 
-enum status host_file_status(const struct identity *identity, const char *path)
+// perf keeps a hard link to each binary it meets, as CACHE/PATH/BUILD_ID/elf, and making that sets
+// the file's change time too. The link's folder shows when it was made.
+static bool last_change_is_perfs_link(const char *cache, const char *path, const struct statx *file)
+{
+	enum { LINK_TO_FOLDER_TIME = 20 * 1000 * 1000 };
+	AUTO_FREE char *folder = NULL;
+	DIR *versions =
+		cache && !string_format(&folder, "%s%s", cache, path) ? opendir(folder) : NULL;
+	if (!versions)
+		return false;
+	bool is_found = false;
+	for (const struct dirent *version; !is_found && (version = readdir(versions));) {
+		char link[NAME_MAX + sizeof("/elf")];
+		snprintf(link, sizeof(link), "%s/elf", version->d_name);
+		struct statx made, linked;
+		is_found = statx(dirfd(versions), version->d_name, 0, STATX_BTIME, &made) == 0 &&
+			   statx(dirfd(versions), link, AT_SYMLINK_NOFOLLOW, STATX_INO, &linked) ==
+				   0 &&
+			   (made.stx_mask & STATX_BTIME) && linked.stx_ino == file->stx_ino &&
+			   statx_nanoseconds(file->stx_ctime) - statx_nanoseconds(made.stx_btime) <
+				   LINK_TO_FOLDER_TIME;
+	}
+	closedir(versions);
+	return is_found;
+}
+
+enum status host_file_status(const struct identity *identity, const char *path, const char *cache)
 {
 	const struct origin origin = origin_parse(identity->origin);
 	struct file_key key;
@@ -38,11 +66,13 @@ enum status host_file_status(const struct identity *identity, const char *path)
 	// btrfs and overlayfs make up a device for stat, which is not the one that perf is told.
 	const bool same_device = !status.stx_dev_major || (status.stx_dev_major == key.major &&
 							   status.stx_dev_minor == key.minor);
-	const bool unchanged = statx_nanoseconds(status.stx_ctime) <= origin.time;
-	return same_device && status.stx_ino == key.inode && unchanged &&
-			       has_generation(path, key.generation) ?
-		       STATUS_OK :
-		       STATUS_MISMATCH;
+	if (!same_device || status.stx_ino != key.inode || !has_generation(path, key.generation))
+		return STATUS_MISMATCH;
+	// The modification time alone proves nothing, since `cp -p` sets it back.
+	const bool is_unchanged = statx_nanoseconds(status.stx_ctime) <= origin.time ||
+				  (statx_nanoseconds(status.stx_mtime) <= origin.time &&
+				   last_change_is_perfs_link(cache, path, &status));
+	return is_unchanged ? STATUS_OK : STATUS_MISMATCH;
 }
 
 // Process numbers come round again: the map must be from this boot, and from before the end.

@@ -9,7 +9,8 @@
 #define HOST_KERNEL_NOTES "/sys/kernel/notes"
 
 // For a file without a build id: ok, mismatch, or no-object if it was recorded on another host.
-enum status host_file_status(const struct identity *identity, const char *path);
+// `cache` is perf's, or NULL.
+enum status host_file_status(const struct identity *identity, const char *path, const char *cache);
 // Whether a process of this recording can have written this symbol map.
 bool host_has_jit_map(const struct identity *identity, const char *path);
 // Whether the kernel that this code came with is the one now running, if perhaps booted again.

@@ -112,7 +112,8 @@ static struct error *try_archive(struct code_file *file, const struct archive *a
 	return try_perf_tree(file, archive->directory, identity);
 }
 
-static struct error *try_host_path(struct code_file *file, const struct identity *identity)
+static struct error *try_host_path(struct code_file *file, const char *cache,
+				   const struct identity *identity)
 {
 	struct path found;
 	if (file->object || !span_starts(identity_file_path(identity), "/") ||
@@ -122,7 +123,7 @@ static struct error *try_host_path(struct code_file *file, const struct identity
 		return code_file_try(file, found.text, identity->build_id, STATUS_OK);
 	if (identity->kind == CODE_JIT && host_has_jit_map(identity, found.text))
 		return code_file_try(file, found.text, SPAN(""), STATUS_UNVERIFIED);
-	const enum status status = host_file_status(identity, found.text);
+	const enum status status = host_file_status(identity, found.text, cache);
 	if (status == STATUS_MISMATCH)
 		return code_file_reject(file, status, "%s has changed since the recording",
 					found.text);
@@ -166,7 +167,7 @@ struct error *code_file_locate(struct code_file *file, const struct archive *arc
 	// is where the user expects the file to come from: when there is no archive to speak of.
 	CLEANUP(code_file_deinit) struct code_file local = CODE_FILE_MISSING;
 	struct code_file *from_host = archive->root && !file->object ? &local : file;
-	TRY(try_host_path(from_host, identity));
+	TRY(try_host_path(from_host, archive->cache, identity));
 	TRY(try_perf_tree(from_host, archive->cache, identity));
 	TRY(try_host_vdso(from_host, identity));
 	adopt_if_found(file, &local);

@@ -49,7 +49,7 @@ struct error *collect(struct table_reader *rows, const struct collect_options *o
 	CLEANUP(collection_deinit) struct collection collection = { .options = options };
 	struct pack *pack = &collection.pack;
 	*pack = (struct pack){ { .directory = options->directory },
-			       &collection.resolver.library.archive,
+			       &collection.resolver.catalog.archive,
 			       .symbols_only = options->symbols_only };
 	TRY(resolver_init(&collection.resolver, &options->sources));
 	struct table_header *header = table_reader_header(rows);

@@ -2,12 +2,12 @@
 // and checked by the resolver itself, so a pack gives the names that its recording machine would.
 #pragma once
 
-#include "resolve/library.h"
+#include "resolve/catalog.h"
 #include "table/reader.h"
 
 struct collect_options {
 	const char *directory; // made if need be
-	struct library_options sources;
+	struct catalog_options sources;
 	bool symbols_only;
 	warning_fn *warn; // told of each object that could not be packed
 };

@@ -4,7 +4,10 @@
 #include <unistd.h>
 
 #include "archive/debug.h"
-#include "resolve/library.h"
+#include "base/file.h"
+#include "pack/slim.h"
+#include "resolve/catalog.h"
+#include "source/sections.h"
 #include "symbols/tsv.h"
 
 void pack_deinit(struct pack *pack)
@@ -48,18 +51,25 @@ static void choose_member(struct pack *pack, const struct identity *identity, bo
 	buffer_printf(member, "objects/%zu%s", ++pack->numbered, is_table ? ".tsv" : "");
 }
 
-static struct error *copy_by_id(struct pack *pack, struct span build_id, const char *path)
+static struct error *copy_by_id(struct pack *pack, struct span build_id, const struct object *debug,
+				const char *path)
 {
+	CLEANUP(file_contents_deinit) struct file_contents contents = { 0 };
+	TRY(file_contents_init(&contents, path));
+	CLEANUP(buffer_deinit) struct buffer copy = { 0 };
+	buffer_put(&copy, contents.bytes);
+	slim_debug_file(debug, &copy);
+
 	CLEANUP(buffer_deinit) struct buffer member = { 0 };
 	buffer_put_string(&member, "root");
 	put_debug_path(build_id, &member);
-	TRY(buffer_check(&member));
-	return staging_copy(&pack->staging, buffer_span(&member), path);
+	TRY(error_first(buffer_check(&copy), buffer_check(&member)));
+	return staging_write(&pack->staging, buffer_span(&member), buffer_span(&copy));
 }
 
 static struct error *add_shared_debug_file(struct pack *pack, const struct code_file *file)
 {
-	if (!object_elf(file->object))
+	if (!has_section(object_elf(file->debug ? file->debug : file->object), ".gnu_debugaltlink"))
 		return NULL;
 	struct path path;
 	AUTO(source_map) *lines = NULL;
@@ -68,18 +78,18 @@ static struct error *add_shared_debug_file(struct pack *pack, const struct code_
 					    file->debug ? file->debug_path : file->path,
 					    pack->archive, false, &path, &lines));
 	AUTO(object) *shared = path.text[0] ? open_regular_object(NULL, path.text) : NULL;
-	return shared ? copy_by_id(pack, object_build_id(shared), path.text) : NULL;
+	return shared ? copy_by_id(pack, object_build_id(shared), shared, path.text) : NULL;
 }
 
-// Each goes where the search for it looks first.
-static struct error *add_debug_files(struct pack *pack, const struct identity *identity,
-				     const struct code_file *file)
+// It goes where the search for it looks first.
+static struct error *add_debug_file(struct pack *pack, const struct identity *identity,
+				    const struct code_file *file)
 {
-	TRY(add_shared_debug_file(pack, file));
 	if (!file->debug)
 		return NULL;
 	if (object_build_id(file->object).size)
-		return copy_by_id(pack, object_build_id(file->object), file->debug_path);
+		return copy_by_id(pack, object_build_id(file->object), file->debug,
+				  file->debug_path);
 	const struct span path = identity_file_path(identity);
 	CLEANUP(buffer_deinit) struct buffer member = { 0 };
 	buffer_put_string(&member, "root");
@@ -115,7 +125,9 @@ struct error *pack_add_object(struct pack *pack, const struct binding *binding)
 	if (makes_table)
 		return write_table(pack, entry.file, &symbols->table);
 	TRY(staging_copy(&pack->staging, entry.file, file->path));
-	return add_debug_files(pack, identity, file);
+	TRY(add_debug_file(pack, identity, file));
+	// This comes last, since reading DWARF changes the sections of the file in memory.
+	return add_shared_debug_file(pack, file);
 }
 
 static struct error *copy_if_readable(struct pack *pack, const char *folder, const char *name,

@@ -36,24 +36,24 @@ static enum status id_status(const struct binding *binding, const struct symbol_
 	return build_id_matches(recorded, own) ? STATUS_OK : STATUS_MISMATCH;
 }
 
-struct error *kernel_bind_table(struct binding *binding, struct library *library, table_fit_fn *fit)
+struct error *kernel_bind_table(struct binding *binding, struct catalog *catalog, table_fit_fn *fit)
 {
-	if (library->only_file)
-		return offer_table(binding, library->only_file, NULL, fit);
+	if (catalog->only_file)
+		return offer_table(binding, catalog->only_file, NULL, fit);
 	// perf's copy of a table may be from another boot, which matters only for modules.
 	const bool prefers_live =
-		library->options.prefers_live_kernel || binding->identity.kind == CODE_MODULE;
+		catalog->options.prefers_live_kernel || binding->identity.kind == CODE_MODULE;
 	for (size_t i = 0; i < KERNEL_TABLE_PLACES && !binding->names; i++) {
 		struct kernel_table_place place;
 		const struct kernel_table *table;
-		if (!kernel_table_place(&library->archive, &binding->identity, prefers_live, i,
+		if (!kernel_table_place(&catalog->archive, &binding->identity, prefers_live, i,
 					&place))
 			continue;
 		if (place.is_mismatch) {
 			TRY(reject_other_kernel(binding, place.kallsyms.text));
 			continue;
 		}
-		TRY(library_table(library, &place, &table));
+		TRY(catalog_table(catalog, &place, &table));
 		TRY(offer_table(binding, table->symbols, table, fit));
 	}
 	return NULL;
@@ -165,14 +165,14 @@ static struct error *bind_image(struct binding *binding, const struct symbol_fil
 	return NULL;
 }
 
-struct error *kernel_bind(struct binding *binding, struct library *library)
+struct error *kernel_bind(struct binding *binding, struct catalog *catalog)
 {
-	TRY(kernel_bind_table(binding, library, fit_kernel));
+	TRY(kernel_bind_table(binding, catalog, fit_kernel));
 	const struct symbol_file *image = NULL;
-	if (library->only_file)
+	if (catalog->only_file)
 		binding->code = binding->names;
-	else if (!binding->table || !binding->table->place.kcore.text[0] || library->options.lines)
-		TRY(library_image(library, identity_kernel(&binding->identity).build_id, &image));
+	else if (!binding->table || !binding->table->place.kcore.text[0] || catalog->options.lines)
+		TRY(catalog_image(catalog, identity_kernel(&binding->identity).build_id, &image));
 	if (image)
 		TRY(bind_image(binding, image));
 	return kernel_conclude(binding);

@@ -1,6 +1,7 @@
 #include "resolve/memo.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 
 // Not a dict: a newer place simply takes an older one's slot, and a hit costs two cache lines less.
 enum { SLOT_COUNT = 1 << 14, TEXT_LIMIT = 2 << 20 };

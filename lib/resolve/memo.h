@@ -2,7 +2,9 @@
 // text for one can be recognised without being parsed.
 #pragma once
 
-#include "resolve/resolver.h"
+#include "base/buffer.h"
+#include "resolve/columns.h"
+#include "table/row.h"
 
 // One for each thread. An all-zero one is empty.
 struct memo {

@@ -102,13 +102,13 @@ static bool starts_with_text(const struct symbol_file *symbols)
 	return false;
 }
 
-static struct error *bind_file(struct binding *binding, const struct library *library)
+static struct error *bind_file(struct binding *binding, const struct catalog *catalog)
 {
 	TRY(symbol_file_create(&binding->own));
 	struct symbol_file *own = binding->own;
-	TRY(code_file_locate(&own->file, &library->archive, &binding->identity));
-	TRY(symbol_file_load(own, &library->archive, identity_file_path(&binding->identity),
-			     library->options.lines));
+	TRY(code_file_locate(&own->file, &catalog->archive, &binding->identity));
+	TRY(symbol_file_load(own, &catalog->archive, identity_file_path(&binding->identity),
+			     catalog->options.lines));
 	if (!own->lookup)
 		return NULL;
 	TRY(index_functions(binding, &own->table));
@@ -129,12 +129,12 @@ static struct error *bind_file(struct binding *binding, const struct library *li
 	return NULL;
 }
 
-struct error *module_bind(struct binding *binding, struct library *library)
+struct error *module_bind(struct binding *binding, struct catalog *catalog)
 {
 	if (binding->has_base)
-		TRY(kernel_bind_table(binding, library, fit_module));
-	if (binding->has_base && !library->only_file)
-		TRY(bind_file(binding, library));
+		TRY(kernel_bind_table(binding, catalog, fit_module));
+	if (binding->has_base && !catalog->only_file)
+		TRY(bind_file(binding, catalog));
 	return kernel_conclude(binding);
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "resolve/binding.h"
-#include "resolve/library.h"
+#include "resolve/catalog.h"
 
-struct error *module_bind(struct binding *binding, struct library *library);
+struct error *module_bind(struct binding *binding, struct catalog *catalog);
 void module_answer(const struct binding *binding, const struct question *question,
 		   struct answer *answer);

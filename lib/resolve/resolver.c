@@ -13,14 +13,14 @@ struct slot {
 	struct binding binding;
 };
 
-struct error *resolver_init(struct resolver *resolver, const struct library_options *options)
+struct error *resolver_init(struct resolver *resolver, const struct catalog_options *options)
 {
 	*resolver = (struct resolver){
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.kernel_lock = PTHREAD_MUTEX_INITIALIZER,
 		.slots = DICT_OF(struct slot *),
 	};
-	return library_init(&resolver->library, options);
+	return catalog_init(&resolver->catalog, options);
 }
 
 static struct slot *slot_at(const struct resolver *resolver, uint32_t entry)
@@ -38,7 +38,7 @@ void resolver_deinit(struct resolver *resolver)
 	}
 	dict_deinit(&resolver->slots);
 	arena_deinit(&resolver->strings);
-	library_deinit(&resolver->library);
+	catalog_deinit(&resolver->catalog);
 }
 
 void resolver_cache_deinit(struct resolver_cache *cache)
@@ -46,26 +46,6 @@ void resolver_cache_deinit(struct resolver_cache *cache)
 	dict_deinit(&cache->slots);
 	buffer_deinit(&cache->key);
 	buffer_deinit(&cache->latest_key);
-}
-
-struct error *place_columns_find(struct place_columns *columns, struct table_header *header)
-{
-	TRY(table_require(header, "object", &columns->object));
-	TRY(table_require(header, "file_offset", &columns->file_offset));
-	TRY(table_optional(header, "mode", &columns->mode));
-	TRY(table_optional(header, "build_id", &columns->build_id));
-	TRY(table_optional(header, "anchor", &columns->anchor));
-	TRY(table_optional(header, "origin", &columns->origin));
-	const size_t others[] = { columns->mode,   columns->object, columns->build_id,
-				  columns->anchor, columns->origin, columns->file_offset };
-	columns->first = columns->last = columns->ip;
-	for (size_t i = 0; i < COUNT_OF(others); i++) {
-		if (others[i] == NO_COLUMN)
-			continue;
-		columns->first = MIN(columns->first, others[i]);
-		columns->last = MAX(columns->last, others[i]);
-	}
-	return table_optional(header, "caller", &columns->caller);
 }
 
 static struct error *find_slot(struct resolver *resolver, struct span key,
@@ -97,10 +77,10 @@ static struct error *bind_anew(struct resolver *resolver, struct binding *bindin
 	if (kind == CODE_REGISTERED)
 		return NULL;
 	if (kind != CODE_KERNEL && kind != CODE_MODULE)
-		return user_bind(binding, &resolver->library);
+		return user_bind(binding, &resolver->catalog);
 	pthread_mutex_lock(&resolver->kernel_lock);
 	struct error *err =
-		(kind == CODE_KERNEL ? kernel_bind : module_bind)(binding, &resolver->library);
+		(kind == CODE_KERNEL ? kernel_bind : module_bind)(binding, &resolver->catalog);
 	pthread_mutex_unlock(&resolver->kernel_lock);
 	return err;
 }
@@ -248,44 +228,5 @@ struct error *resolver_each(const struct resolver *resolver, binding_fn *visit, 
 	for (uint32_t i = 0; i < resolver->slots.count; i++)
 		if (slot_at(resolver, entries[i]))
 			TRY(visit(context, &slot_at(resolver, entries[i])->binding));
-	return NULL;
-}
-
-struct report {
-	struct dict messages;
-	struct buffer stripped;
-	size_t stripped_count;
-};
-
-static void report_deinit(struct report *report)
-{
-	dict_deinit(&report->messages);
-	buffer_deinit(&report->stripped);
-}
-
-static struct error *add_to_report(void *context, const struct binding *binding)
-{
-	enum { STRIPPED_SHOWN = 8 };
-	struct report *report = context;
-	if (binding->lacks_symbols && binding->identity.kind == CODE_FILE &&
-	    !binding->names->file.debug && report->stripped_count++ < STRIPPED_SHOWN)
-		buffer_printf(&report->stripped, "%s%.*s", report->stripped.size ? ", " : "",
-			      SPAN_SHOWN(span_base_name(binding->identity.path)));
-	const char *message = binding->problem ? binding->problem : binding->note;
-	uint32_t entry;
-	return message ? dict_add(&report->messages, span_of(message), &entry, NULL) : NULL;
-}
-
-struct error *resolver_report(const struct resolver *resolver, warning_fn *warn)
-{
-	CLEANUP(report_deinit) struct report report = { 0 };
-	TRY(resolver_each(resolver, add_to_report, &report));
-	for (uint32_t i = 0; i < report.messages.count; i++)
-		warn("%s", report.messages.keys[i].data);
-	if (report.stripped_count)
-		warn("symbols do not cover all code in %zu file%s (%s); install debug files, or add them "
-		     "to the archive under root/usr/lib/debug",
-		     report.stripped_count, report.stripped_count == 1 ? "" : "s",
-		     buffer_string(&report.stripped));
 	return NULL;
 }

@@ -4,27 +4,19 @@
 #include <pthread.h>
 
 #include "resolve/binding.h"
-#include "resolve/library.h"
+#include "resolve/catalog.h"
+#include "resolve/columns.h"
 #include "table/row.h"
 
 struct resolver {
-	struct library library;
+	struct catalog catalog;
 	pthread_mutex_t lock, kernel_lock;
 	struct dict slots; // pointers, by all that decides a binding
 	struct arena strings;
 };
 
-struct error *resolver_init(struct resolver *resolver, const struct library_options *options);
+struct error *resolver_init(struct resolver *resolver, const struct catalog_options *options);
 void resolver_deinit(struct resolver *resolver);
-
-// The columns of perf-samples that say where a row is.
-struct place_columns {
-	size_t mode, object, build_id, anchor, origin, ip, file_offset, caller;
-	size_t first, last; // of all but `caller`
-};
-
-// `ip` has been found already.
-struct error *place_columns_find(struct place_columns *columns, struct table_header *header);
 
 // One for each thread, so that known objects need no lock. An all-zero one is empty.
 struct resolver_cache {
@@ -49,5 +41,3 @@ void resolver_answer(struct binding *binding, const struct question *question,
 // In the order of their keys, so whatever the threads did. Not while any is binding.
 typedef struct error *binding_fn(void *context, const struct binding *binding);
 struct error *resolver_each(const struct resolver *resolver, binding_fn *visit, void *context);
-// Says once each thing that is missing, and how to get it.
-struct error *resolver_report(const struct resolver *resolver, warning_fn *warn);

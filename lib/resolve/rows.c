@@ -25,7 +25,7 @@ void resolve_rows_deinit(struct resolve_rows *rows)
 
 static enum line_detail line_detail(const struct resolve_rows *rows)
 {
-	return rows->resolver->library.options.lines;
+	return rows->resolver->catalog.options.lines;
 }
 
 static struct error *rewrite_if_present(struct resolve_rows *rows, struct table_header *header,
@@ -53,7 +53,7 @@ static struct error *bind_expansion(struct resolve_rows *rows, struct table_head
 
 static struct error *bind_bare(struct resolve_rows *rows, struct table_header *header)
 {
-	const struct symbol_file *symbols = rows->resolver->library.only_file;
+	const struct symbol_file *symbols = rows->resolver->catalog.only_file;
 	rows->bare_binding.status = symbols->table.is_hidden ? STATUS_HIDDEN : STATUS_UNVERIFIED;
 	rows->bare_binding.names = symbols;
 	return table_optional(header, "caller", &rows->place.caller);
@@ -63,7 +63,7 @@ static struct error *bind_columns(void *context, struct table_header *header,
 				  struct table_plan *plan)
 {
 	struct resolve_rows *rows = context;
-	rows->is_bare = rows->resolver->library.only_file &&
+	rows->is_bare = rows->resolver->catalog.only_file &&
 			table_position(header, SPAN("file_offset")) == NO_COLUMN;
 	TRY(table_require(header, rows->address_column, &rows->place.ip));
 	TRY(rows->is_bare ?

@@ -42,15 +42,15 @@ static struct error *bind_only_file(struct binding *binding, const struct symbol
 			      "some rows are not from %s; name those with --archive", file->path);
 }
 
-struct error *user_bind(struct binding *binding, const struct library *library)
+struct error *user_bind(struct binding *binding, const struct catalog *catalog)
 {
-	if (library->only_file)
-		return bind_only_file(binding, library->only_file);
+	if (catalog->only_file)
+		return bind_only_file(binding, catalog->only_file);
 	TRY(symbol_file_create(&binding->own));
 	struct symbol_file *symbols = binding->own;
-	TRY(code_file_locate(&symbols->file, &library->archive, &binding->identity));
-	TRY(symbol_file_load(symbols, &library->archive, identity_file_path(&binding->identity),
-			     library->options.lines));
+	TRY(code_file_locate(&symbols->file, &catalog->archive, &binding->identity));
+	TRY(symbol_file_load(symbols, &catalog->archive, identity_file_path(&binding->identity),
+			     catalog->options.lines));
 	if (!symbols->lookup)
 		return explain_missing(binding, &symbols->file);
 	binding->status = symbols->file.status;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "resolve/binding.h"
-#include "resolve/library.h"
+#include "resolve/catalog.h"
 
 // Any number of threads may bind at once.
-struct error *user_bind(struct binding *binding, const struct library *library);
+struct error *user_bind(struct binding *binding, const struct catalog *catalog);
 void user_answer(const struct binding *binding, const struct question *question,
 		 struct answer *answer);

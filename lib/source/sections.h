@@ -41,3 +41,11 @@ static inline bool is_needed_dwarf_section(struct span name)
 			return true;
 	return false;
 }
+
+static inline bool has_section(Elf *elf, const char *name)
+{
+	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
+		if (span_is(walk.name, name))
+			return true;
+	return false;
+}

@@ -4,7 +4,7 @@
 #include "archive/kernel.h"
 #include "resolve/symbols.h"
 
-struct library_options {
+struct catalog_options {
 	const char *archive; // a directory, or NULL
 	const char *symbols; // if set, the only file there is
 	const char *kernel_image; // if set, in place of the archive's
@@ -18,22 +18,22 @@ struct kernel_table {
 	struct dict module_bases; // by name
 };
 
-struct library {
-	struct library_options options;
+struct catalog {
+	struct catalog_options options;
 	struct archive archive;
 	struct symbol_file *only_file;
 	struct dict tables, images; // pointers, by path
 };
 
 // With `options->symbols`, a file without any symbols is an error.
-struct error *library_init(struct library *library, const struct library_options *options);
-void library_deinit(struct library *library);
+struct error *catalog_init(struct catalog *catalog, const struct catalog_options *options);
+void catalog_deinit(struct catalog *catalog);
 
-// These two are for one thread at a time. The results last as long as the library.
-struct error *library_table(struct library *library, const struct kernel_table_place *place,
+// These two are for one thread at a time. The results last as long as the catalog.
+struct error *catalog_table(struct catalog *catalog, const struct kernel_table_place *place,
 			    const struct kernel_table **table);
 // NULL if the archive has none.
-struct error *library_image(struct library *library, struct span build_id,
+struct error *catalog_image(struct catalog *catalog, struct span build_id,
 			    const struct symbol_file **image);
 
 // 0 if it is not listed, or hidden.

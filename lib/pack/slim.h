@@ -1,0 +1,9 @@
+// A separate debug file without the DWARF that only debuggers read, such as where variables are.
+#pragma once
+
+#include "base/buffer.h"
+#include "object/object.h"
+
+// `copy` holds the file's bytes. They keep their places, and what is dropped becomes zeros, which
+// compress to nothing. A checksum of the file no longer fits, so it must be found by build id.
+void slim_debug_file(const struct object *debug, struct buffer *copy);
