@@ -7,6 +7,13 @@
 #include "base/span.h"
 #include "instruction.h"
 
+// Code that a signal handler returns to, and how far above the stack pointer the kernel saved the
+// general registers (as words in perf's order) and the pc.
+struct arch_trampoline {
+	struct span code;
+	uint16_t registers_at, pc_at;
+};
+
 // How the registers that perf records relate to call frame information.
 struct arch_registers {
 	// DWARF numbers 0 to count - 1 are general registers. perf numbers them the same way,
@@ -22,10 +29,10 @@ struct arch_registers {
 	uint64_t return_address_tags;
 	// The stack pointer is this far below the canonical frame address.
 	uint8_t frame_bias;
-	// Where the signal trampoline has no usable call frame information: its code, and where
-	// above the stack pointer the kernel saved the registers, as words in perf's order.
-	struct span signal_code;
-	uint16_t signal_registers_at;
+	// Every frame starts with the address of its caller's, or with 0 if it is the outermost.
+	bool has_back_chain;
+	// Those that no call frame information describes. The last has no code.
+	const struct arch_trampoline *trampolines;
 };
 
 // What the kernel's frame-pointer walk gets wrong about the caller of a user-space leaf.

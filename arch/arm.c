@@ -4,6 +4,14 @@
 
 #include "rules.h"
 
+static const struct arch_trampoline trampolines[] = {
+	{ { "\x4f\xf0\x77\x07\x00\xdf", 6 }, 32, 92 }, // mov.w r7, #119; svc 0
+	{ { "\x4f\xf0\xad\x07\x00\xdf", 6 }, 160, 220 }, // mov.w r7, #173; svc 0
+	{ { "\x77\x70\xa0\xe3\x00\x00\x00\xef", 8 }, 32, 92 }, // mov r7, #119; svc 0
+	{ { "\xad\x70\xa0\xe3\x00\x00\x00\xef", 8 }, 160, 220 }, // mov r7, #173; svc 0
+	{ { NULL, 0 }, 0, 0 },
+};
+
 static const struct arch_registers registers = {
 	.count = 16,
 	.perf_pc = 15,
@@ -12,6 +20,7 @@ static const struct arch_registers registers = {
 	.link = 14,
 	.perf_link = 14,
 	.return_address_tags = 1,
+	.trampolines = trampolines,
 };
 
 // In Thumb code, the way into A32 at the next word.

@@ -4,6 +4,11 @@
 
 #include "rules.h"
 
+static const struct arch_trampoline trampolines[] = {
+	{ { "\x68\x11\x80\xd2\x01\x00\x00\xd4", 8 }, 312, 568 }, // mov x8, #139; svc #0
+	{ { NULL, 0 }, 0, 0 },
+};
+
 static const struct arch_registers registers = {
 	.count = 32,
 	.perf_pc = 32,
@@ -12,8 +17,7 @@ static const struct arch_registers registers = {
 	.link = 30,
 	.perf_link = 30,
 	.return_address_tags = 0xffff000000000000,
-	.signal_code = { "\x68\x11\x80\xd2\x01\x00\x00\xd4", 8 }, // mov x8, #139; svc #0
-	.signal_registers_at = 312,
+	.trampolines = trampolines,
 };
 
 static uint64_t adrp_target(uint32_t word, uint64_t address)

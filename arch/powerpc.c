@@ -11,6 +11,7 @@ static const struct arch_registers registers = {
 	.has_link = true,
 	.link = 65,
 	.perf_link = 36,
+	.has_back_chain = true,
 };
 
 // A 64-bit call stub saves r2, loads the slot at an offset from it, and ends in a jump.

@@ -9,10 +9,14 @@
 
 static const struct arch_registers registers32 = { REGISTERS };
 
+static const struct arch_trampoline trampolines[] = {
+	{ { "\x93\x08\xb0\x08\x73\x00\x00\x00", 8 }, 304, 304 }, // li a7, 139; ecall
+	{ { NULL, 0 }, 0, 0 },
+};
+
 static const struct arch_registers registers64 = {
 	REGISTERS,
-	.signal_code = { "\x93\x08\xb0\x08\x73\x00\x00\x00", 8 }, // li a7, 139; ecall
-	.signal_registers_at = 304,
+	.trampolines = trampolines,
 };
 
 // auipc t3; ld or lw t3, low(t3); jalr t1, t3; nop

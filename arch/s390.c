@@ -4,6 +4,12 @@
 
 #include "rules.h"
 
+static const struct arch_trampoline trampolines[] = {
+	{ { "\x0a\x77", 2 }, 192, 184 }, // svc 119
+	{ { "\x0a\xad", 2 }, 352, 344 }, // svc 173
+	{ { NULL, 0 }, 0, 0 },
+};
+
 static const struct arch_registers registers = {
 	.count = 16,
 	.perf_pc = 33,
@@ -12,6 +18,7 @@ static const struct arch_registers registers = {
 	.link = 14,
 	.perf_link = 14,
 	.frame_bias = 160,
+	.trampolines = trampolines,
 };
 
 // larl %r1,slot; lg %r1,0(%r1); br %r1; then the lazy binding code.

@@ -1,7 +1,5 @@
 #include "unwind/expression.h"
 
-#include <dwarf.h>
-
 // Compilers, linkers and hand-written assembly use only arithmetic here, and no branches.
 enum { DEPTH = 16 };
 
@@ -17,8 +15,7 @@ static bool push(struct evaluation *evaluation, uint64_t value)
 {
 	if (evaluation->depth == DEPTH)
 		return false;
-	evaluation->stack[evaluation->depth++] =
-		evaluation->state->word_size == 4 ? (uint32_t)value : value;
+	evaluation->stack[evaluation->depth++] = unwind_word(evaluation->state, value);
 	return true;
 }
 
@@ -122,6 +119,12 @@ static bool evaluate(const struct unwind_state *state, struct expression express
 bool evaluate_frame_address(const struct unwind_state *state, struct expression expression,
 			    uint64_t *address)
 {
+	const Dwarf_Op *first = expression.operations;
+	if (expression.count == 1 && first->atom == DW_OP_bregx &&
+	    unwind_register(state, register_slot(state->registers, first->number), address)) {
+		*address = unwind_word(state, *address + first->number2);
+		return true;
+	}
 	bool is_value;
 	return evaluate(state, expression, 0, address, &is_value);
 }

@@ -4,11 +4,13 @@
 
 #include "base/dict.h"
 #include "source/sections.h"
+#include "unwind/bare.h"
 
 enum { SOURCES = 3 };
 
 struct frame_table {
 	const struct arch_registers *registers;
+	const struct object *object;
 	Elf *files[SOURCES - 1];
 	// .eh_frame, then each file's .debug_frame. Those cost a whole Dwarf, so they are opened
 	// late.
@@ -32,6 +34,7 @@ struct error *frame_table_create(const struct object *object, const struct objec
 	TRY(ALLOCATE(*table, 1));
 	**table = (struct frame_table){
 		.registers = registers,
+		.object = object,
 		.files = { object_elf(object), debug ? object_elf(debug) : NULL },
 		.sources = { object_elf(object) ? dwarf_getcfi_elf(object_elf(object)) : NULL },
 		.rules = DICT_OF(const struct frame_rule *),
@@ -155,17 +158,6 @@ static struct error *read_rule(struct frame_table *table, Dwarf_Frame *frame,
 	return NULL;
 }
 
-// The table starts with the code that binds a symbol, which alone moves the stack pointer.
-static bool is_plt_stub(Elf *elf, uint64_t address)
-{
-	enum { BINDER_SIZE = 32 };
-	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
-		if (span_is(walk.name, ".plt") &&
-		    address - walk.header.sh_addr < walk.header.sh_size)
-			return address - walk.header.sh_addr >= BINDER_SIZE;
-	return false;
-}
-
 // Where calls link, linkers do not describe their stubs, which have no frame.
 static struct error *make_stub_rule(struct frame_table *table, const struct frame_rule **kept)
 {
@@ -191,7 +183,7 @@ struct error *frame_table_find(struct frame_table *table, uint64_t address,
 		AUTO_FREE Dwarf_Frame *frame = find_frame(table, address);
 		if (frame)
 			TRY(read_rule(table, frame, stored));
-		else if (table->registers->has_link && is_plt_stub(table->files[0], address))
+		else if (table->registers->has_link && is_in_stub(table->object, address))
 			TRY(make_stub_rule(table, stored));
 	}
 	*rule = *stored;

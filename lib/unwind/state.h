@@ -8,6 +8,8 @@ struct unwind_state {
 	uint64_t pc;
 	// The pc is where to return to, so the instruction that belongs to this frame is before it.
 	bool is_caller;
+	// How many of the frames just left shared this one's stack pointer.
+	uint32_t frameless_count;
 	uint64_t values[REGISTER_SLOTS];
 	uint64_t known; // a bit for each slot
 
@@ -27,8 +29,19 @@ bool unwind_state_load(struct unwind_state *state, register_fn *read, const void
 enum step_outcome { STEP_TAKEN, STEP_AT_END, STEP_IMPOSSIBLE };
 
 enum step_outcome unwind_step(struct unwind_state *state, const struct frame_rule *rule);
-// Out of a signal trampoline that the architecture knows by its code.
-enum step_outcome unwind_signal_step(struct unwind_state *state);
+enum step_outcome unwind_signal_step(struct unwind_state *state,
+				     const struct arch_trampoline *trampoline);
+// Out of a leaf that nothing describes, whose return address is known to be in the link register.
+enum step_outcome unwind_leaf_step(struct unwind_state *state);
+// The return address that the link register holds, or 0.
+uint64_t unwind_link(const struct unwind_state *state);
+// Whether the stack itself says that this frame is the outermost.
+bool unwind_chain_ends(const struct unwind_state *state);
+
+static inline uint64_t unwind_word(const struct unwind_state *state, uint64_t value)
+{
+	return state->word_size == 4 ? (uint32_t)value : value;
+}
 
 static inline bool unwind_register(const struct unwind_state *state, uint32_t slot, uint64_t *value)
 {
@@ -41,7 +54,7 @@ static inline bool unwind_register(const struct unwind_state *state, uint32_t sl
 static inline bool unwind_memory(const struct unwind_state *state, uint64_t address,
 				 uint64_t *value)
 {
-	const uint64_t offset = address - state->stack_start;
+	const uint64_t offset = unwind_word(state, address) - state->stack_start;
 	if (offset > state->stack.size || state->stack.size - offset < state->word_size)
 		return false;
 	*value = load_word(state->stack.data + offset, state->word_size, state->order);
