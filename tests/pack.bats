@@ -41,6 +41,18 @@ load capture
 	grep -x "$PWD/other|steady|ok" functions
 }
 
+@test "a file that could not be packed can be added later" {
+	local id=0x1111111111111111111111111111111111111111
+	program cap/root/present $id "$(code work 64)"
+	capture 'mmap start=0x400000 -- /present' 'mmap start=0x700000 -- /absent' 'sample ip=0x401000' 'sample ip=0x701000' >cap/perf.data
+	capture-pack -o pack.tar.zst cap
+	rm -r cap
+	capture-unpack -o cap pack.tar.zst
+	assert_lines "$(resolved name)" work ''
+	program cap/root/absent $id "$(code added 64)"
+	assert_lines "$(resolved name)" work added
+}
+
 @test "debug files go with their objects" {
 	local id=0x1111111111111111111111111111111111111111
 	program full $id '.type hidden_work, %function; hidden_work: .skip 64; .size hidden_work, 64'

@@ -192,6 +192,25 @@ small_archive() {
 	done
 }
 
+@test "a binary deployed during the recording does not lend its names to the one that ran" {
+	need_perf
+	busy_program app spin
+	busy_program new impostor
+	perf record -q -o perf.data sh -c './app; mv new app'
+	[[ $(stat -c %Hd app) != 0 ]] || skip "this file system's inode numbers are not the ones that perf is told"
+	assert_equal "$(hottest_name perf.data)" '|mismatch'
+}
+
+@test "a copy of a capture does not make an overwritten binary look older" {
+	need_perf
+	busy_program app spin
+	busy_program new impostor
+	perf record -q -z -k realtime -o perf.data ./app
+	tar -cf archive.tar perf.data
+	cp new app
+	assert_equal "$(hottest_name archive.tar) $(hottest_name - < <(cat perf.data))" '|mismatch |mismatch'
+}
+
 @test "perf's caching of a binary is no change, but a copy with an old date is" {
 	need_perf
 	busy_program other impostor

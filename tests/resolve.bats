@@ -30,7 +30,7 @@ app_capture() {
 @test "zeroed kallsyms is hidden, but a few zeros are only per-CPU symbols" {
 	kernel_capture 0xffffffff81000000 'sample mode=1 ip=0xffffffff81000104'
 	kallsyms '0000000000000000 A fixed_percpu_data' '0000000000000000 A __per_cpu_start'
-	assert_equal "$(resolved name,status)" 'alpha|ok'
+	assert_equal "$(resolved name,status)" 'alpha|unverified'
 	sed -i 's/^[0-9a-f]*/0000000000000000/' cap/kallsyms
 	assert_equal "$(resolved name,status)" '|hidden'
 	grep kptr_restrict stderr
@@ -83,6 +83,39 @@ app_capture() {
 	kernel_capture 0xffffffff9a000000 'mmap mode=1 pid=-1 start=0xffffffffc0777000 size=0x9000 -- [my_mod]' \
 		'sample mode=1 ip=0xffffffffc077f000' 'sample mode=1 ip=0xffffffffc0009004'
 	assert_lines "$(resolved name)" '' ''
+}
+
+@test "a module's file with the right id outranks a table of another build" {
+	need_shared
+	cp -r "$(guest armhf)" cap
+	resolved object,name | grep sha3 >expected
+	# Swap the places of two functions.
+	sed -i 's/ crypto_sha3_update\t/ other\t/; s/ crypto_sha3_init\t/ crypto_sha3_update\t/' cap/kallsyms
+	resolved object,name | grep sha3 | diff expected -
+}
+
+@test "a module is not named from a table that its kernel's mapped id rules out" {
+	kallsyms $'ffffffffc0001000 t early\t[mod]'
+	printf '\4\0\0\0\4\0\0\0\3\0\0\0GNU\0\1\2\3\4' >cap/kernel-notes
+	capture "mmap mode=1 pid=-1 start=0xffffffff81000000 offset=0xffffffff81000000 id=$KERNEL_ID -- [kernel.kallsyms]_text" \
+		'mmap mode=1 pid=-1 start=0xffffffffc0001000 -- [mod]' 'sample mode=1 ip=0xffffffffc0001000' >cap/perf.data
+	assert_equal "$(resolved name,status)" '|mismatch'
+}
+
+@test "a JIT map written after the recording counts only while its process lives" {
+	sleep 30 3>&- &
+	local pid=$! map=/tmp/perf-$!.map
+	mkdir cap
+	sleep 0.05
+	capture "host -- $(uname -n)" "mmap pid=$pid start=0x5000 -- //anon" "sample pid=$pid ip=0x5000" >cap/perf.data
+	sleep 0.05
+	echo '5000 10 compiled' >"$map"
+	alive=$(resolved name,status)
+	kill $pid
+	wait $pid || true
+	gone=$(resolved name,status)
+	rm "$map"
+	assert_equal "$alive $gone" 'compiled|unverified |mismatch'
 }
 
 @test "a BPF program is named by the capture, until it is unloaded" {
@@ -230,7 +263,7 @@ app_capture() {
 
 @test "without an id, the archive's file is unverified and this machine's needs its inode" {
 	program app "$OLD" "$(code work 64)"
-	mapping="mmap time=1 start=0x400000 $(stat -c 'major=%Hd minor=%Ld' app)"
+	mapping="mmap start=0x400000 $(stat -c 'major=%Hd minor=%Ld' app)"
 	sample="sample time=$((1 << 62)) ip=0x401000"
 	mkdir cap
 	record() { capture "$@" "$sample" >cap/perf.data; }
@@ -353,7 +386,7 @@ agreement() {
 		rm cap/kallsyms
 		kernel_names | diff expected -
 	done
-	cp "$(guest amd64)"/{perf.data,kallsyms} cap
+	cp "$(guest amd64)"/{perf.data,kallsyms,kernel-notes} cap
 	assert_equal "$(resolved object,file,status | grep '^.kernel' | sort -u)" '[kernel.kallsyms]||ok'
 	grep 'cap/vmlinuz is not used' stderr
 	rm cap/kallsyms

@@ -68,6 +68,15 @@ assert_story() {
 	assert_fails 1 'not a regular file' timeout 10 perf-samples perf.data
 }
 
+@test "a long list of what was already running is read before any thread's samples" {
+	mkdir perf.data
+	mawk 'BEGIN { print "event -- cycles"; for (i = 1; i <= 60000; i++) print "mmap pid=" i " start=0x1000 -- /app" }' |
+		"$SYMPIPE_BUILD/tests/tools/make-capture" >perf.data/data
+	mawk 'BEGIN { print "event -- cycles\nshape bare=1"; for (i = 1; i <= 5000; i++) print "sample pid=60000 ip=0x1000 time=" i }' |
+		"$SYMPIPE_BUILD/tests/tools/make-capture" >perf.data/data.0
+	assert_equal "$(perf-samples --tally perf.data | columns object,samples)" '/app|5000'
+}
+
 @test "fork inherits mappings and the name, exec replaces them, and a number can be reused" {
 	capture 'comm time=1 pid=1 -- shell' 'mmap time=1 pid=1 start=0x1000 -- /shell' \
 		'fork time=2 pid=2 parent=1' 'fork time=2 pid=1 tid=3 parent=1' \

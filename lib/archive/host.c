@@ -14,6 +14,7 @@
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/number.h"
 
 static bool is_this_host(const struct origin *origin)
 {
@@ -27,6 +28,24 @@ static bool has_generation(const char *path, uint64_t generation)
 	AUTO_CLOSE const int fd = open(path, O_RDONLY | O_CLOEXEC);
 	uint32_t own[2] = { 0 };
 	return !generation || ioctl(fd, FS_IOC_GETVERSION, own) != 0 || own[0] == generation;
+}
+
+static bool is_on_device(const struct statx *status, const struct file_key *key)
+{
+	return status->stx_dev_major == key->major && status->stx_dev_minor == key->minor;
+}
+
+bool host_file_was_succeeded(struct span host, const char *path, const struct file_key *key,
+			     uint64_t start, uint64_t end)
+{
+	struct statx status;
+	if (!is_this_host(&(const struct origin){ .host = host }) ||
+	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &status) != 0 || !S_ISREG(status.stx_mode))
+		return false;
+	const uint64_t changed = statx_nanoseconds(status.stx_ctime);
+	return is_on_device(&status, key) && changed >= start && changed <= end &&
+	       end != UINT64_MAX &&
+	       (status.stx_ino != key->inode || !has_generation(path, key->generation));
 }
 
 // perf keeps a hard link to each binary it meets, as CACHE/PATH/BUILD_ID/elf, and making that sets
@@ -64,8 +83,7 @@ enum status host_file_status(const struct identity *identity, const char *path, 
 	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &status) != 0)
 		return STATUS_NO_OBJECT;
 	// btrfs and overlayfs make up a device for stat, which is not the one that perf is told.
-	const bool same_device = !status.stx_dev_major || (status.stx_dev_major == key.major &&
-							   status.stx_dev_minor == key.minor);
+	const bool same_device = !status.stx_dev_major || is_on_device(&status, &key);
 	if (!same_device || status.stx_ino != key.inode || !has_generation(path, key.generation))
 		return STATUS_MISMATCH;
 	// The modification time alone proves nothing, since `cp -p` sets it back.
@@ -75,20 +93,44 @@ enum status host_file_status(const struct identity *identity, const char *path, 
 	return is_unchanged ? STATUS_OK : STATUS_MISMATCH;
 }
 
-// Process numbers come round again: the map must be from this boot, and from before the end.
-bool host_has_jit_map(const struct identity *identity, const char *path)
+// In nanoseconds since boot; UINT64_MAX if there is no such process.
+static uint64_t process_start(struct span pid)
+{
+	enum { WORDS_AFTER_NAME = 19 };
+	char path[64];
+	snprintf(path, sizeof(path), "/proc/%.*s/stat", (int)MIN(pid.size, 20), pid.data);
+	CLEANUP(file_contents_deinit) struct file_contents contents = { 0 };
+	error_destroy(file_contents_init(&contents, path));
+	const char *name_end = span_find_last(contents.bytes, ')');
+	struct span rest =
+		name_end ? span_between(name_end + 1, span_end(contents.bytes)) : SPAN("");
+	for (size_t i = 0; i < WORDS_AFTER_NAME; i++)
+		span_word(&rest);
+	uint64_t ticks;
+	if (!parse_decimal(span_word(&rest), &ticks))
+		return UINT64_MAX;
+	return ticks * (NANOSECONDS_PER_SECOND / (uint64_t)sysconf(_SC_CLK_TCK));
+}
+
+// Process numbers come round again. A JVM writes its map when asked, which is usually afterwards.
+enum status host_jit_map_status(const struct identity *identity, const char *path)
 {
 	const struct origin origin = origin_parse(identity->origin);
 	struct statx status;
 	if (!is_this_host(&origin) ||
 	    statx(AT_FDCWD, path, 0, STATX_MTIME | STATX_BTIME, &status) != 0)
-		return false;
+		return STATUS_NO_OBJECT;
 	const uint64_t booted =
 		clock_nanoseconds(CLOCK_REALTIME) - clock_nanoseconds(CLOCK_BOOTTIME);
 	const uint64_t modified = statx_nanoseconds(status.stx_mtime);
+	if (modified < booted || origin.time < booted)
+		return STATUS_MISMATCH;
 	const uint64_t born =
 		status.stx_mask & STATX_BTIME ? statx_nanoseconds(status.stx_btime) : modified;
-	return modified >= booted && origin.time >= booted && born <= origin.time;
+	return born <= origin.time ||
+			       process_start(jit_map_pid(identity->path)) <= origin.time - booted ?
+		       STATUS_UNVERIFIED :
+		       STATUS_MISMATCH;
 }
 
 // The notes are in the byte order of the kernel, and the first has a name of a few bytes.

@@ -11,8 +11,11 @@
 // For a file without a build id: ok, mismatch, or no-object if it was recorded on another host.
 // `cache` is perf's, or NULL.
 enum status host_file_status(const struct identity *identity, const char *path, const char *cache);
-// Whether a process of this recording can have written this symbol map.
-bool host_has_jit_map(const struct identity *identity, const char *path);
+// Whether this is that host, and another file took the path of this one between those times.
+bool host_file_was_succeeded(struct span host, const char *path, const struct file_key *key,
+			     uint64_t start, uint64_t end);
+// Unverified if the recorded process can have written this symbol map; else as above.
+enum status host_jit_map_status(const struct identity *identity, const char *path);
 // Whether the kernel that this code came with is the one now running, if perhaps booted again.
 bool host_runs_kernel(const struct identity *identity);
 // A file with the running kernel's vdso, which the caller closes; -1 if there is none.

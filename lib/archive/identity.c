@@ -4,11 +4,12 @@
 
 enum { RECORDED_ID_LONGEST = 20 };
 
-static bool is_jit_map(struct span path)
+struct span jit_map_pid(struct span path)
 {
 	uint64_t pid;
-	return span_eat(&path, "/tmp/perf-") && span_eat_suffix(&path, ".map") &&
-	       parse_decimal(path, &pid);
+	const bool is_map = span_eat(&path, "/tmp/perf-") && span_eat_suffix(&path, ".map") &&
+			    parse_decimal(path, &pid);
+	return is_map ? path : SPAN("");
 }
 
 enum code_kind code_kind_of(struct span path, struct span anchor, bool is_kernel_mode)
@@ -22,7 +23,7 @@ enum code_kind code_kind_of(struct span path, struct span anchor, bool is_kernel
 			       CODE_MODULE;
 	if (span_starts(path, "[vdso"))
 		return CODE_VDSO;
-	return is_jit_map(path) ? CODE_JIT : CODE_FILE;
+	return jit_map_pid(path).size ? CODE_JIT : CODE_FILE;
 }
 
 struct span identity_file_path(const struct identity *identity)

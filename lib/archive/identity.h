@@ -25,6 +25,8 @@ struct identity {
 };
 
 enum code_kind code_kind_of(struct span path, struct span anchor, bool is_kernel_mode);
+// The digits in the path of a JIT map; empty for any other path.
+struct span jit_map_pid(struct span path);
 // Where its file was, without the mark that the kernel gives a file that was deleted while mapped.
 struct span identity_file_path(const struct identity *identity);
 // What the kernel calls a module.

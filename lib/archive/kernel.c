@@ -29,15 +29,21 @@ static bool in_folder(const struct archive *archive, const char *folder, struct 
 		return false;
 	find_member(archive->directory, folder, "modules", &place->modules);
 	find_member(archive->directory, folder, "kcore", &place->kcore);
-	if (find_member(archive->directory, folder, "kernel-notes", &place->notes))
-		place->is_mismatch =
-			kernel_notes_status(place->notes.text, build_id) == STATUS_MISMATCH;
+	const enum status by_notes =
+		find_member(archive->directory, folder, "kernel-notes", &place->notes) ?
+			kernel_notes_status(place->notes.text, build_id) :
+			STATUS_UNVERIFIED;
+	const struct manifest_entry *listed =
+		manifest_find(&archive->manifest, KERNEL_TABLE_IDENTITY);
+	place->is_mismatch = by_notes == STATUS_MISMATCH;
+	place->is_vouched_for = by_notes == STATUS_OK || strstr(folder, "kcore_dir") ||
+				(listed && listed->status == STATUS_OK);
 	return true;
 }
 
 static bool in_perf_tree(const char *tree, struct span build_id, struct kernel_table_place *place)
 {
-	place->is_verified = true;
+	place->is_verified = place->is_vouched_for = true;
 	return find_by_build_id(tree, build_id, "kallsyms", &place->kallsyms);
 }
 
@@ -48,6 +54,7 @@ static bool in_running_kernel(const struct identity *identity, struct kernel_tab
 		.modules = { HOST_MODULES },
 		.notes = { HOST_KERNEL_NOTES },
 		.is_verified = identity_kernel(identity).build_id.size > 0,
+		.is_vouched_for = true,
 		.is_live = true,
 	};
 	return host_runs_kernel(identity);

@@ -9,11 +9,17 @@ struct kernel_table_place {
 	struct path modules, kcore, notes;
 	// Known to be the right kernel's, by build id.
 	bool is_verified;
+	// Known to have been saved on the recording machine. Without KASLR, every build of a kernel
+	// has its anchor at one address, so that alone shows nothing.
+	bool is_vouched_for;
 	// The running kernel's. Its modules are the recorded ones only if they have not moved.
 	bool is_live;
 	// Its notes are those of another kernel.
 	bool is_mismatch;
 };
+
+// What a pack's manifest calls its kernel table.
+#define KERNEL_TABLE_IDENTITY (&(const struct identity){ .path = { "kallsyms", 8 } })
 
 enum { KERNEL_TABLE_PLACES = 6 };
 

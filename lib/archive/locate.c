@@ -98,12 +98,6 @@ static struct error *try_manifest(struct code_file *file, const struct archive *
 static struct error *try_archive(struct code_file *file, const struct archive *archive,
 				 const struct identity *identity)
 {
-	const struct manifest_entry *entry = manifest_find(&archive->manifest, identity);
-	if (entry)
-		TRY(try_manifest(file, archive, identity, entry));
-	// What the pack has at this path is then another version, which only an id could tell.
-	if (entry && !identity->build_id.size)
-		return NULL;
 	if (span_is(identity->path, VDSO_OBJECT))
 		TRY(try_inside(file, archive->directory, SPAN("vdso"), identity));
 	if (identity->kind == CODE_JIT)
@@ -121,13 +115,14 @@ static struct error *try_host_path(struct code_file *file, const char *cache,
 		return NULL;
 	if (identity->build_id.size)
 		return code_file_try(file, found.text, identity->build_id, STATUS_OK);
-	if (identity->kind == CODE_JIT && host_has_jit_map(identity, found.text))
-		return code_file_try(file, found.text, SPAN(""), STATUS_UNVERIFIED);
-	const enum status status = host_file_status(identity, found.text, cache);
+	const bool is_jit = identity->kind == CODE_JIT;
+	const enum status status = is_jit ? host_jit_map_status(identity, found.text) :
+					    host_file_status(identity, found.text, cache);
 	if (status == STATUS_MISMATCH)
-		return code_file_reject(file, status, "%s has changed since the recording",
-					found.text);
-	return status == STATUS_OK ? code_file_try(file, found.text, SPAN(""), status) : NULL;
+		return code_file_reject(file, status, "%s %s", found.text,
+					is_jit ? "may be another process's" :
+						 "has changed since the recording");
+	return status_is_found(status) ? code_file_try(file, found.text, SPAN(""), status) : NULL;
 }
 
 static void adopt_if_found(struct code_file *file, struct code_file *other)
@@ -161,6 +156,12 @@ struct error *code_file_locate(struct code_file *file, const struct archive *arc
 		return code_file_reject(file, STATUS_MISMATCH,
 					"it was replaced during the recording (perf record "
 					"--buildid-mmap tells versions apart)");
+	const struct manifest_entry *entry = manifest_find(&archive->manifest, identity);
+	if (entry)
+		TRY(try_manifest(file, archive, identity, entry));
+	// What the pack has at this path may be another version, which only an id could tell.
+	if (entry && entry->status != STATUS_NO_OBJECT && !identity->build_id.size)
+		return NULL;
 	TRY(try_archive(file, archive, identity));
 
 	// This machine may well have another build at the same path. That is a mismatch only if it

@@ -152,6 +152,10 @@ static struct error *add_kernel_table(struct pack *pack, const struct binding *b
 				  SPAN_SHOWN(span_skip(id, 2))));
 	else
 		TRY(string_format(&folder, "%s", has_kcore ? "kcore_dir/" : ""));
+	if (place->is_vouched_for && !*folder && staging_has_room(&pack->staging, SPAN("kallsyms")))
+		manifest_put_row(KERNEL_TABLE_IDENTITY,
+				 &(struct manifest_entry){ STATUS_OK, .file = SPAN("kallsyms") },
+				 &pack->manifest);
 	TRY(copy_if_readable(pack, folder, "kallsyms", &place->kallsyms));
 	TRY(copy_if_readable(pack, folder, "modules", &place->modules));
 	TRY(copy_if_readable(pack, folder, "kernel-notes", &place->notes));

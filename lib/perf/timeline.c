@@ -103,6 +103,13 @@ static inline struct error *next_record(struct record_reader *reader,
 	return err ? error_wrap(err, "offset %" PRIu64, record->offset) : NULL;
 }
 
+// Without a time, these say what was so before the first sample. Other such records can wait.
+static bool describes_task(uint32_t type)
+{
+	return type == RECORD_MMAP || type == RECORD_MMAP2 || type == RECORD_COMM ||
+	       type == RECORD_FORK;
+}
+
 static struct error *survey(struct track *track, const struct perf_metadata *metadata)
 {
 	AUTO(record_reader) *reader = NULL;
@@ -119,7 +126,7 @@ static struct error *survey(struct track *track, const struct perf_metadata *met
 		if (ended)
 			break;
 		uint64_t *earliest = &track->survey[track->survey_count - 1];
-		if (record.time)
+		if (record.time || describes_task(record.type))
 			*earliest = MIN(*earliest, record.time);
 	}
 	for (size_t i = track->survey_count - 1; i > 0; i--)

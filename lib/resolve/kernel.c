@@ -105,7 +105,8 @@ static struct error *fit_kernel(struct binding *binding, const struct symbol_fil
 				      symbols->file.path, SPAN_SHOWN(binding->identity.anchor));
 
 	const bool is_verified = by_id == STATUS_OK || (table && table->place.is_verified);
-	const bool is_same_boot = table && anchor->address == binding->base;
+	const bool is_same_boot =
+		table && table->place.is_vouched_for && anchor->address == binding->base;
 	if ((anchor->address - binding->base) % SMALLEST_PAGE ||
 	    (anchor->address > UINT32_MAX && binding->base <= UINT32_MAX) ||
 	    (table && table->place.is_live && !is_verified && !is_same_boot))

@@ -40,7 +40,9 @@ static struct error *fit_module(struct binding *binding, const struct symbol_fil
 	// Loaded again, it may be another build.
 	if (base != binding->base && table && table->place.is_live)
 		return NULL;
-	binding->status = table && base == binding->base ? STATUS_OK : STATUS_UNVERIFIED;
+	binding->status = table && table->place.is_vouched_for && base == binding->base ?
+				  STATUS_OK :
+				  STATUS_UNVERIFIED;
 	binding->names = symbols;
 	binding->table_base = base;
 	binding->module = module;
@@ -73,7 +75,7 @@ static const struct symbol *function_in_file(const struct binding *binding,
 }
 
 // A file is the loaded module only if the functions of its .text have all moved by one distance.
-static bool file_agrees(const struct binding *binding, const struct symtab *file)
+static enum status compare_with_table(const struct binding *binding, const struct symtab *file)
 {
 	const struct symtab *table = &binding->names->table;
 	size_t compared = 0;
@@ -86,10 +88,10 @@ static bool file_agrees(const struct binding *binding, const struct symtab *file
 		if (!own || !span_is(file->sections[own->section], ".text"))
 			continue;
 		if (compared++ && loaded->address - own->address != distance)
-			return false;
+			return STATUS_MISMATCH;
 		distance = loaded->address - own->address;
 	}
-	return compared > 0;
+	return compared ? STATUS_OK : STATUS_UNVERIFIED;
 }
 
 // The loader lays out code sections in the file's order, so only the first has a known place.
@@ -112,14 +114,21 @@ static struct error *bind_file(struct binding *binding, const struct catalog *ca
 	if (!own->lookup)
 		return NULL;
 	TRY(index_functions(binding, &own->table));
-	if (binding->names && file_agrees(binding, &own->table)) {
+	const enum status agreement =
+		binding->names ? compare_with_table(binding, &own->table) : STATUS_UNVERIFIED;
+	if (agreement == STATUS_OK) {
 		binding->status = MIN(binding->status, own->file.status);
 		binding->code = own;
 		return NULL;
 	}
-	// A file with the right id outranks a table from another boot.
-	if (binding->names && binding->status != STATUS_OK && own->file.status == STATUS_OK)
+	// A file with the right id outranks a table that disagrees with it.
+	if (agreement == STATUS_MISMATCH && own->file.status == STATUS_OK) {
 		binding->names = NULL;
+		binding->table = NULL;
+		TRY(binding_reject(binding, STATUS_MISMATCH,
+				   "%.*s: kallsyms has another build of this module",
+				   SPAN_SHOWN(binding->identity.path)));
+	}
 	if (!binding->names && starts_with_text(own)) {
 		binding->status = own->file.status;
 		binding->names = binding->code = own;

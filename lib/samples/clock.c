@@ -14,6 +14,9 @@ uint64_t recording_end(const struct perf_capture *capture)
 	return modified ? modified : UINT64_MAX;
 }
 
+// The scheduler's clock starts a little before the one that tells the time since boot.
+#define CLOCKS_APART (10 * NANOSECONDS_PER_SECOND)
+
 // perf creates its file before the program starts, and goes on writing for longer than a copy
 // takes. A shell's `>` reuses an old file, so the birth of one that holds a pipe's data is no clue.
 static bool is_original(const struct perf_capture *capture)
@@ -25,12 +28,16 @@ static bool is_original(const struct perf_capture *capture)
 		       recording_end(capture);
 }
 
-uint64_t recording_start(const struct perf_capture *capture, uint64_t first_sample_time)
+uint64_t recording_moment(const struct perf_capture *capture, uint64_t time)
 {
-	// Sample times count from boot. If that was an earlier one, this comes out too late, and
-	// the file's own times are the better bound.
-	const uint64_t by_samples = boot_time() + MIN(first_sample_time, (uint64_t)INT64_MAX);
-	if (is_original(capture))
-		return statx_nanoseconds(capture->status.stx_btime);
-	return MIN(by_samples, recording_end(capture));
+	// Records count from boot. After a restart, or by another clock, this comes out too late.
+	const uint64_t by_boot = boot_time() + MIN(time, (uint64_t)INT64_MAX);
+	const uint64_t end = recording_end(capture);
+	if (is_original(capture)) {
+		const uint64_t start = statx_nanoseconds(capture->status.stx_btime);
+		return by_boot <= end ? MAX(by_boot, start) : start;
+	}
+	if (end != UINT64_MAX)
+		return MIN(by_boot, end);
+	return by_boot <= clock_nanoseconds(CLOCK_REALTIME) + CLOCKS_APART ? by_boot : 0;
 }

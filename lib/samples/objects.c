@@ -1,5 +1,6 @@
 #include "samples/objects.h"
 
+#include "archive/host.h"
 #include "samples/clock.h"
 #include "table/fields.h"
 
@@ -58,24 +59,40 @@ struct error *code_objects_add(struct code_objects *objects, const struct object
 	bool added;
 	TRY(dict_add(&objects->by_record, buffer_span(key), &entry, &added));
 	struct code_object **stored = dict_value(&objects->by_record, entry);
-	if (added)
+	if (added) {
 		TRY(create_object(objects, record, stored));
+		(*stored)->first_mapped = time;
+	}
 	*object = *stored;
+	if (record->kind == CODE_KERNEL && record->build_id.size)
+		objects->mapped_kernel_id = (*object)->recorded.build_id;
 	if (time && !objects->is_complete)
 		*(struct file_key *)dict_value(&objects->latest_by_path, (*object)->path_entry) =
 			record->file;
 	return NULL;
 }
 
-// perf reads the ids in its header from whatever is at each path when the recording ends.
+static uint64_t first_use(const struct code_objects *objects, const struct code_object *object)
+{
+	return recording_moment(objects->capture, object->first_mapped ?
+							  object->first_mapped :
+							  objects->first_sample_time);
+}
+
+// perf reads the ids in its header from whatever is at each path when the recording ends. The
+// capture shows a successor that was mapped; the recording machine shows one that was not.
 static bool was_replaced(const struct code_objects *objects, const struct code_object *object)
 {
 	const struct file_key *own = &object->recorded.file;
 	const struct file_key *latest = dict_value(&objects->latest_by_path, object->path_entry);
-	if (!own->inode || !latest->inode)
+	if (!own->inode)
 		return false;
-	return own->inode != latest->inode ||
-	       (own->generation && own->generation != latest->generation);
+	if (latest->inode && (own->inode != latest->inode ||
+			      (own->generation && own->generation != latest->generation)))
+		return true;
+	return host_file_was_succeeded(objects->capture->metadata.host, object->recorded.path.data,
+				       own, recording_moment(objects->capture, 0),
+				       recording_end(objects->capture));
 }
 
 static struct span find_build_id(const struct code_objects *objects,
@@ -89,23 +106,23 @@ static struct span find_build_id(const struct code_objects *objects,
 	return perf_metadata_build_id(metadata, object->recorded.path);
 }
 
-static void put_origin(struct code_objects *objects, const struct object_record *recorded,
+static void put_origin(const struct code_objects *objects, const struct code_object *object,
 		       struct buffer *out)
 {
 	const struct perf_metadata *metadata = &objects->capture->metadata;
+	const struct object_record *recorded = &object->recorded;
+	const struct span kernel_id = objects->mapped_kernel_id.size ? objects->mapped_kernel_id :
+								       metadata->kernel_build_id;
 	CLEANUP(buffer_deinit) struct buffer key = { 0 };
 	if (recorded->kind != CODE_FILE)
-		kernel_key_put(metadata->release, metadata->kernel_build_id, &key);
+		kernel_key_put(metadata->release, kernel_id, &key);
 	else if (recorded->file.inode)
 		file_key_put(&recorded->file, &key);
 	else
 		return;
-	if (!objects->recorded_at)
-		objects->recorded_at =
-			recording_start(objects->capture, objects->first_sample_time);
 	// A program writes its symbol map as it runs.
-	const uint64_t time =
-		recorded->kind == CODE_JIT ? recording_end(objects->capture) : objects->recorded_at;
+	const uint64_t time = recorded->kind == CODE_JIT ? recording_end(objects->capture) :
+							   first_use(objects, object);
 	origin_put(&(struct origin){ time, buffer_span(&key), metadata->host }, out);
 	out->failed |= key.failed;
 }
@@ -154,7 +171,7 @@ struct error *code_objects_describe(struct code_objects *objects, struct code_ob
 		buffer_put_string(&objects->scratch, ORIGIN_REPLACED);
 	else if (recorded->kind == CODE_MODULE ||
 		 (!build_id.size && recorded->kind != CODE_REGISTERED))
-		put_origin(objects, recorded, &objects->scratch);
+		put_origin(objects, object, &objects->scratch);
 	TRY(keep_scratch(objects, &identity->origin));
 
 	TRY(keep_fields(objects, identity->path, identity->build_id, &object->leading_fields));

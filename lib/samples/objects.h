@@ -18,6 +18,7 @@ struct code_object {
 	uint32_t number; // from 0, in order of arrival
 	// Its entry among the paths: which file was the last to be mapped under this one's.
 	uint32_t path_entry;
+	uint64_t first_mapped; // 0 if before the recording began
 
 	bool is_described;
 	struct identity identity;
@@ -31,7 +32,7 @@ struct code_objects {
 	// The whole capture has been seen once, so it is known which files were replaced.
 	bool is_complete;
 	uint64_t first_sample_time;
-	uint64_t recorded_at; // since 1970; 0 until needed
+	struct span mapped_kernel_id; // with --buildid-mmap, the header has none
 	struct arena memory;
 	struct buffer scratch;
 };
