@@ -165,6 +165,17 @@ record_twin() {
 	done
 }
 
+@test "objects are found beside a capture that is a directory" {
+	build_hosted hosted
+	record 16384 true
+	perf record -q -N --threads -e cpu-clock --call-graph dwarf -o parts.data ./hosted 300 ||
+		skip "this perf has no --threads"
+	mkdir -p "root$PWD"
+	mv hosted "root$PWD"
+	perf-samples --stacks parts.data | sym-resolve --archive . | named_stacks >named
+	assert_has ' work main '
+}
+
 # The call graph of freestanding.c, leaf first. A signal can come anywhere, even in a handler.
 CALLS='((leaf )?(recurse )+|(leaf )?use_alloca |((library_leaf|[^ ]*plt[^ ]*) )?use_plt |(system_call )?use_kernel |system_call )?work _start'
 HANDLER='((leaf )?handle_signal )?(restore[^ ]*|__kernel_[a-z_]*sig[^ ]*|\?) '

@@ -31,8 +31,12 @@ static struct error *open_archive(struct unwinder *unwinder, const struct perf_c
 	if (unwinder->directory)
 		return archive_init(&unwinder->archive, unwinder->directory);
 	AUTO_FREE char *path = NULL;
+	AUTO_FREE char *directory = NULL;
 	TRY(string_format(&path, "%s", capture->sources[0].name));
-	return archive_init(&unwinder->archive, dirname(path));
+	// A capture in several parts is itself a directory.
+	TRY(string_format(&directory, "%s%s", dirname(path),
+			  capture->source_count > 1 ? "/.." : ""));
+	return archive_init(&unwinder->archive, directory);
 }
 
 static struct error *load_file(const struct walk *walk, struct code_object *object,
