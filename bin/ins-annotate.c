@@ -4,14 +4,17 @@
 #include "common/cli.h"
 
 static struct table_options table = { .list_column = "name" };
-static const char *object, *arch_name, *context = "3";
+static const char *object, *arch_name, *archive_path, *context = "3";
 static struct cli_list symbols;
-static bool pretty;
+static bool pretty, lines;
 
 static const struct cli_option options[] = {
 	{ "object", "FILE", "the file that holds the rows' code", .value = &object },
 	{ "symbol", "NAME", "only this function; may be repeated", .list = &symbols },
 	{ "arch", "NAME", "the architecture of an input that does not say", .value = &arch_name },
+	{ "lines", NULL, "add `source` and `line`", .flag = &lines },
+	{ "archive", "DIR", "with --lines: look here for debug files first",
+	  .value = &archive_path },
 	{ "pretty", NULL, "a view for people, not a table", .flag = &pretty },
 	{ "context", "N", "in that view, instructions to show around a sample (3)",
 	  .value = &context },
@@ -37,11 +40,15 @@ static struct error *run(const char *const *operands, const struct arch *arch,
 		uint32_t entry;
 		TRY(dict_add(&names, span_of(symbols.items[i]), &entry, NULL));
 	}
+	CLEANUP(archive_deinit) struct archive archive = { 0 };
+	if (lines)
+		TRY(archive_init(&archive, archive_path));
 	const struct annotate_options chosen = {
 		.object = object,
 		.arch = arch,
 		.symbols = &names,
 		.pretty = pretty ? style : NULL,
+		.lines = lines ? &archive : NULL,
 		.warn = cli_warn,
 	};
 	return annotate(operands, &table, &chosen);
@@ -51,9 +58,8 @@ int main(int argc, char **argv)
 {
 	const char *const *operands = cli_parse(&command, argc, argv);
 	const struct arch *arch = NULL;
-	const struct error *unknown = arch_name ? arch_require(span_of(arch_name), &arch) : NULL;
-	if (unknown)
-		cli_misuse("%s", error_message(unknown));
+	if (arch_name)
+		cli_check_option("arch", arch_require(span_of(arch_name), &arch));
 	const struct pretty_style style = {
 		.has_colour = isatty(STDOUT_FILENO) && !span_of(getenv("NO_COLOR")).size,
 		.context = cli_decimal("context", context),

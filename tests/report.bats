@@ -129,6 +129,18 @@ small_archive() {
 	assert_equal "$(diff -r first report)" 'Only in report: own-file'
 }
 
+@test "instructions have addr2line's source lines, or none without debug information" {
+	capture-report -o report "$DEMO" 2>/dev/null
+	tar -xf "$DEMO" ./root
+	columns object,addr,source,line <report/instructions.tsv | sed -n 's/^.opt.hot.bin.hot|//p' | grep -v '||$' >ours
+	(($(wc -l <ours) > 100))
+	diff <(cut -d '|' -f 1 ours | addr2line -e root/opt/hot/bin/hot | sed 's/ (disc.*//; s/.*\///') \
+		<(cut -d '|' -f 2- ours | sed 's/.*\///; s/|/:/')
+	grep -F hot.c report/report.html >/dev/null
+	objcopy --strip-debug root/opt/hot/bin/hot stripped
+	assert_equal "$(ins-annotate --lines stripped | columns source,line | sort -u)" '|'
+}
+
 @test "a failure in any stage fails the pipeline" {
 	for stage in sym-resolve sym-demangle sym-idlemark sym-tally ins-annotate report-html; do
 		rm -rf bin

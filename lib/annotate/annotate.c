@@ -69,7 +69,10 @@ static struct error *annotate_input(const char *const *paths, const struct table
 		return is_regular_file(paths[0]) ? annotate_files(paths, options) :
 						   annotate_piped_file(source, options);
 	if (!table->no_header && is_objdump_text(start))
-		return annotate_text(source, options);
+		return options->lines ?
+			       error_create("%s: --lines needs the file itself, not objdump's text",
+					    first->file) :
+			       annotate_text(source, options);
 
 	AUTO(table_reader) *reader = NULL;
 	TRY(table_reader_create(source, table, &reader));

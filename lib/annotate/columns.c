@@ -16,6 +16,9 @@ enum field {
 	FIELD_TARGET,
 	FIELD_TARGET_NAME,
 	FIELD_COMMENT,
+	// Written on request.
+	FIELD_SOURCE,
+	FIELD_LINE,
 	// Written where the input has them.
 	FIELD_START,
 	FIELD_SAMPLES,
@@ -25,13 +28,13 @@ enum field {
 };
 
 static const char *const field_names[FIELD_CARRIED] = {
-	"addr",   "name",        "offset",  "mnemonic", "operands", "kind",   "flags",
-	"target", "target_name", "comment", "start",    "samples",  "period",
+	"addr",        "name",    "offset", "mnemonic", "operands", "kind",    "flags",  "target",
+	"target_name", "comment", "source", "line",     "start",    "samples", "period",
 };
 
 // They describe one sample or one row, and would be false of an instruction.
-static const char *const dropped_names[] = { "ip",    "file_offset", "time",  "percent",
-					     "frame", "parent",      "caller" };
+static const char *const dropped_names[] = { "ip",     "file_offset", "time", "percent", "frame",
+					     "parent", "caller",      "cut",  "inlined" };
 
 static const struct span kind_names[] = {
 	[KIND_OTHER] = { "other", 5 }, [KIND_CALL] = { "call", 4 }, [KIND_JUMP] = { "jump", 4 },
@@ -44,11 +47,19 @@ struct template_step {
 	size_t shared_size; // of a run of carried fields
 };
 
-static enum field field_of(struct span name, bool has_counts)
+// A sample's source line is not that of the other instructions in its function.
+static bool is_written(enum field field, bool has_counts, bool has_lines)
+{
+	if (field == FIELD_SOURCE || field == FIELD_LINE)
+		return has_lines;
+	return field < FIELD_SAMPLES || has_counts;
+}
+
+static enum field field_of(struct span name, bool has_counts, bool has_lines)
 {
 	for (enum field field = 0; field < FIELD_CARRIED; field++)
 		if (span_equal_caseless(name, span_of(field_names[field])))
-			return field >= FIELD_SAMPLES && !has_counts ? FIELD_DROPPED : field;
+			return is_written(field, has_counts, has_lines) ? field : FIELD_DROPPED;
 	for (size_t i = 0; i < COUNT_OF(dropped_names); i++)
 		if (span_equal_caseless(name, span_of(dropped_names[i])))
 			return FIELD_DROPPED;
@@ -63,15 +74,16 @@ static void add_column(struct columns *columns, enum field field, struct span na
 }
 
 struct error *columns_init(struct columns *columns, const struct table_header *input,
-			   bool has_counts)
+			   bool has_counts, bool has_lines)
 {
 	*columns = (struct columns){ 0 };
 	TRY(ALLOCATE(columns->fields, input->count + FIELD_START));
 	for (size_t i = 0; i < input->count; i++)
-		add_column(columns, field_of(input->columns[i].name, has_counts),
+		add_column(columns, field_of(input->columns[i].name, has_counts, has_lines),
 			   input->columns[i].name);
 	for (enum field field = 0; field < FIELD_START; field++)
-		if (!memchr(columns->fields, (int)field, input->count))
+		if (is_written(field, has_counts, has_lines) &&
+		    !memchr(columns->fields, (int)field, input->count))
 			add_column(columns, field, span_of(field_names[field]));
 	table_end_row(&columns->header_line);
 	return buffer_check(&columns->header_line);
@@ -170,6 +182,13 @@ static void put_own_field(const struct row_template *template, enum field field,
 		break;
 	case FIELD_COMMENT:
 		format_comment(out, line);
+		break;
+	case FIELD_SOURCE:
+		escape(out, line->source);
+		break;
+	case FIELD_LINE:
+		if (line->source_line)
+			buffer_put_decimal(out, line->source_line);
 		break;
 	case FIELD_SAMPLES:
 		table_put_decimal(out, line->samples);

@@ -15,7 +15,7 @@ struct columns {
 
 // `input` may have no columns. Without `has_counts`, its samples and period are left out.
 struct error *columns_init(struct columns *columns, const struct table_header *input,
-			   bool has_counts);
+			   bool has_counts, bool has_lines);
 void columns_deinit(struct columns *columns);
 
 // One function's rows, with all that they share put together once. Starts as all zero.

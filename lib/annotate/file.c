@@ -136,7 +136,7 @@ static struct error *annotate_file(const char *path, const struct table_header *
 	for (size_t i = 0; i < functions.count; i++)
 		functions.items[i].heading.row = buffer_span(&row);
 	if (!listing->input)
-		TRY(listing_init(listing, input, false, options->pretty));
+		TRY(listing_init(listing, input, false, options));
 	return annotate_functions(&functions, listing);
 }
 

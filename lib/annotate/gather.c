@@ -5,7 +5,7 @@ struct sum_key {
 	uint64_t function, address;
 };
 
-struct identity {
+struct function_key {
 	const struct program *program;
 	const char *code;
 };
@@ -97,7 +97,7 @@ struct error *gathering_add(struct gathering *gathering, struct span group,
 {
 	gathering->rows.value_size = sizeof(struct gathered);
 	gathering->sums.value_size = sizeof(struct sample);
-	const struct identity identity = { function->program, function->code.data };
+	const struct function_key identity = { function->program, function->code.data };
 	struct buffer *key = &gathering->scratch;
 	key->size = 0;
 	buffer_put(key, SPAN_OF_VALUE(identity));

@@ -27,6 +27,8 @@ struct line {
 	// The instruction's text needs no escapes.
 	bool is_plain;
 	uint64_t samples, period;
+	struct span source; // empty if unknown
+	uint32_t source_line; // 0 if unknown
 };
 
 // What is printed once for a function, or on each of its lines.

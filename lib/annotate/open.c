@@ -60,7 +60,11 @@ static struct error *finish(struct program *program, const char *path, struct ob
 			      open_kcore_symbols(object, path, &debug),
 		options);
 	struct error *err = program_init(program, object, debug, options->arch);
-	return error_wrap(err ? err : check_decoder(program), "%s", file_display_name(path));
+	TRY(error_wrap(err ? err : check_decoder(program), "%s", file_display_name(path)));
+	if (!options->lines)
+		return NULL;
+	return source_lines_create(object, path, *debug_path ? debug : NULL, debug_path,
+				   options->lines, options->warn, &program->lines);
 }
 
 struct error *program_open(struct program *program, const char *path,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "annotate/pretty.h"
+#include "archive/archive.h"
 #include "base/dict.h"
 
 struct annotate_options {
@@ -11,6 +12,8 @@ struct annotate_options {
 	// seen.
 	struct dict *symbols;
 	const struct pretty_style *pretty; // NULL for a table
+	// Where to look for debug files; NULL if source lines are not wanted.
+	const struct archive *lines;
 	warning_fn *warn;
 };
 

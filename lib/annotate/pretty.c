@@ -83,6 +83,13 @@ static void put_instruction(struct buffer *text, const struct line *line)
 		format_label(text, &line->target);
 	if (text->size == comment_start)
 		text->size = before_comment;
+	if (line->source_line) {
+		buffer_put(text, SPAN("  ["));
+		escape(text, span_base_name(line->source));
+		buffer_put_byte(text, ':');
+		buffer_put_decimal(text, line->source_line);
+		buffer_put_byte(text, ']');
+	}
 }
 
 struct error *pretty_add(struct pretty_page *page, const struct line *line)

@@ -3,12 +3,12 @@
 #include "base/output.h"
 
 struct error *listing_init(struct listing *listing, const struct table_header *input,
-			   bool has_counts, const struct pretty_style *pretty)
+			   bool has_counts, const struct annotate_options *options)
 {
-	*listing = (struct listing){ .input = input, .pretty = pretty };
-	if (pretty)
+	*listing = (struct listing){ .input = input, .pretty = options->pretty };
+	if (options->pretty)
 		return NULL;
-	TRY(columns_init(&listing->columns, input, has_counts));
+	TRY(columns_init(&listing->columns, input, has_counts, options->lines != NULL));
 	return output_flush(&listing->columns.header_line);
 }
 

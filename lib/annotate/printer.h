@@ -2,7 +2,7 @@
 #pragma once
 
 #include "annotate/columns.h"
-#include "annotate/pretty.h"
+#include "annotate/options.h"
 
 // Shared by all threads.
 struct listing {
@@ -13,7 +13,7 @@ struct listing {
 
 // Writes the table's header to standard output.
 struct error *listing_init(struct listing *listing, const struct table_header *input,
-			   bool has_counts, const struct pretty_style *pretty);
+			   bool has_counts, const struct annotate_options *options);
 void listing_deinit(struct listing *listing);
 
 // One for each thread. Set the first two members; the rest starts as zero.

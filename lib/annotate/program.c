@@ -76,6 +76,7 @@ struct error *program_init(struct program *program, struct object *object, struc
 
 void program_deinit(struct program *program)
 {
+	source_lines_release(&program->lines);
 	dict_deinit(&program->slots);
 	regions_deinit(program);
 	symbol_lookup_release(&program->lookup);

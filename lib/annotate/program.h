@@ -1,7 +1,7 @@
 // A file with code, and all that helps to read it. Once open, any thread may consult it.
 #pragma once
 
-#include "annotate/line.h"
+#include "annotate/source_lines.h"
 #include "base/dict.h"
 #include "elf/file.h"
 #include "object/object.h"
@@ -32,6 +32,7 @@ struct program {
 	struct arch_encoding encoding; // in the mode of most functions
 	struct symtab table;
 	struct symbol_lookup *lookup;
+	struct source_lines *lines; // NULL unless asked for
 
 	// None in a flat kernel image or in kcore. By address, unless each counts from 0.
 	struct region *regions;

@@ -271,7 +271,7 @@ struct error *annotate_rows(struct table_reader *reader, const char *name_column
 	if (options->pretty)
 		keep_sampled(&rows.gathering.functions);
 	if (!written)
-		written = listing_init(&listing, header, rows.has_places, options->pretty);
+		written = listing_init(&listing, header, rows.has_places, options);
 	if (!written)
 		written = annotate_functions(&rows.gathering.functions, &listing);
 	err = error_first(err, written);

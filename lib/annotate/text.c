@@ -248,7 +248,7 @@ struct error *annotate_text(struct line_source *source, const struct annotate_op
 	struct reader reader = { .options = options, .printer.listing = &listing };
 	reader.printer.out = &reader.out;
 	TRY(use_arch(&reader, options->arch));
-	TRY(listing_init(&listing, &no_input, false, options->pretty));
+	TRY(listing_init(&listing, &no_input, false, options));
 	struct error *err = read_blocks(&reader, source);
 	err = error_first(err, end_function(&reader));
 	return error_first(err, output_flush(&reader.out));

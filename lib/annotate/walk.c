@@ -18,6 +18,7 @@ void walker_deinit(struct walker *walker)
 {
 	printer_deinit(&walker->printer);
 	sweep_deinit(&walker->sweep);
+	source_frames_deinit(&walker->frames);
 }
 
 static void name_place(const struct walk *walk, struct place *place)
@@ -106,6 +107,9 @@ struct error *walk_function(struct walker *walker, const struct function *functi
 		offset += decoded.size;
 		find_place(&walk, &decoded, &line);
 		take_samples(&walk, offset, &line);
+		if (walk.program->lines)
+			source_lines_fill(walk.program->lines, function_section(function),
+					  &walker->frames, &line);
 		TRY(printer_add(&walker->printer, &line));
 		TRY(ordered_spill(output));
 	}

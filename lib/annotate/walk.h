@@ -10,6 +10,7 @@
 struct walker {
 	struct printer printer;
 	struct sweep sweep;
+	struct source_frames frames;
 };
 
 void walker_deinit(struct walker *walker);
