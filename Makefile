@@ -29,7 +29,7 @@ FUZZ_SOURCES := $(filter-out tests/fuzz/replay.c,$(wildcard tests/fuzz/*.c))
 FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 C_FILES := $(wildcard lib/*/*.[ch] arch/*.[ch] bin/*.c bin/common/*.[ch] tests/*/*.[ch] examples/*/*.[ch])
 SHELL_FILES := $(wildcard .ci/run pipelines/* scripts/* tests/*.bats tests/*.bash tests/bench/run \
-	tests/bench/*.bash examples/*.sh examples/*/*.sh)
+	tests/bench/*.bash tests/unwind/*.bash tests/unwind/record-guest examples/*.sh examples/*/*.sh)
 
 .PHONY: all recorder deps libraries recorder-libraries test test-browser test-sanitized test-threads \
 	threaded-suites \

@@ -60,11 +60,11 @@ remove_temporaries() {
 # A private directory that goes away however the pipeline ends, short of SIGKILL. Results are
 # written in one beside their final name, then renamed.
 make_temporary() {
-	local made
+	local made parent=${2:-${TMPDIR:-/tmp}}
 	trap remove_temporaries EXIT
 	trap 'exit 130' INT
 	trap 'exit 143' TERM HUP
-	made=$(mktemp -d -p "${2:-${TMPDIR:-/tmp}}" ".$program.XXXXXX")
+	made=$(mktemp -d -p "$parent" ".$program.XXXXXX" 2>&1) || fail "$parent: ${made##*: }"
 	[[ $made == /* ]] || made=$PWD/$made
 	temporaries+=("$made")
 	printf -v "$1" %s "$made"

@@ -4,15 +4,15 @@
 # shellcheck disable=SC2016
 load common
 
-# assemble TRIPLE [ATTRIBUTES]: code.o from stdin.
+# assemble TRIPLE [ATTRIBUTES]: code.o from stdin. In a pipe it cannot skip, so its callers do.
 assemble() {
-	need_commands llvm-mc llvm-objdump
 	llvm-mc -triple "$1" -mattr="${2:-}" -filetype obj -o code.o
 }
 
 # check_kinds TRIPLE ATTRIBUTES 'INSTRUCTION|KIND|FLAGS'...: by each route, where the instruction
 # may name `here`, its own function's start, or `there`, the next function.
 check_kinds() {
+	need_commands llvm-mc llvm-objdump
 	printf '%s\n' "${@:3}" >cases
 	{
 		printf '.text\n.type here,%%function\nhere:\n'
@@ -94,6 +94,7 @@ check_text() {
 }
 
 @test "RISC-V: auipc and jalr make one direct call" {
+	need_commands llvm-mc llvm-objdump
 	printf 'f: call far\n tail far\n lla a0, counter\n.size f,.-f\n.skip 8192\nfar: ret\n.size far,4\n.data\n.quad 0\ncounter: .quad 0\n.size counter,8\n' |
 		assemble riscv64
 	need_commands ld.lld
@@ -253,6 +254,7 @@ check_library() {
 }
 
 @test "PowerPC's call stubs are named without symbols" {
+	need_commands llvm-mc llvm-objdump
 	need_commands ld.lld llvm-objcopy
 	printf '.abiversion 2\n.globl f\n.type f,@function\nf: bl far\n nop\n blr\n.size f,.-f\n' | assemble powerpc64le
 	ld.lld -shared -s code.o -o code.so
@@ -260,6 +262,7 @@ check_library() {
 }
 
 @test "any bytes are rows that cover them once" {
+	need_commands llvm-mc llvm-objdump
 	head -c 40000 <(zstd <"$(command -v objdump)") >noise
 	for triple in x86_64 i386 armv7 thumbv7 aarch64 powerpc64le mips64el riscv64 sparcv9 s390x; do
 		printf '.type f,%%function\nf: .incbin "noise"\n.byte 0x0f\n.size f,.-f\n' | assemble "$triple"

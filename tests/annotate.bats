@@ -141,7 +141,7 @@ sampled_rows() {
 	assert_lines "$(columns event,name,offset,samples,period <<<"$output" | grep -v '|0|0$')" \
 		'a|spin|4|3|30' 'a|spin|8|4|40' 'b|spin|0|8|80' 'a|leaf|8|16|160'
 	assert_equal "$(wc -l <<<"$output")" $((1 + 6 + 6 + 4 + 1))
-	assert_equal "$stderr" 'ins-annotate: 1 of 7 rows, with 38.00% of the samples, had no code'
+	assert_equal "$stderr" 'ins-annotate: 1 of 7 rows, with 38.00% of the samples, had no code: they have no name, or no file (for the kernel, add its boot image with capture-pack --kernel)'
 }
 
 @test "only what is true of the whole function is carried" {
@@ -192,7 +192,8 @@ sampled_rows() {
 }
 
 @test "kcore takes its symbols from the kallsyms beside it" {
-	printf '.globl f, g\nf: call g\n ret\ng: nop\n ret\n' | { need_commands llvm-mc ld.lld && llvm-mc -triple x86_64 -filetype obj -o code.o; }
+	need_commands llvm-mc ld.lld
+	printf '.globl f, g\nf: call g\n ret\ng: nop\n ret\n' | llvm-mc -triple x86_64 -filetype obj -o code.o
 	mkdir kcore_dir
 	ld.lld -e f --section-start=.text=0xffffffff9a000000 code.o -o kernel
 	llvm-objcopy --strip-sections kernel kcore_dir/kcore

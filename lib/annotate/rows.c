@@ -235,7 +235,9 @@ static struct error *report_missing(const struct rows *rows)
 				    rows->options->object, all->rows);
 	if (missing->rows && all->samples > 0)
 		rows->options->warn(
-			"%" PRIu64 " of %" PRIu64 " rows, with %.2f%% of the samples, had no code",
+			"%" PRIu64 " of %" PRIu64
+			" rows, with %.2f%% of the samples, had no code: they have no "
+			"name, or no file (for the kernel, add its boot image with capture-pack --kernel)",
 			missing->rows, all->rows, 100 * missing->samples / all->samples);
 	else if (missing->rows)
 		rows->options->warn("%" PRIu64 " of %" PRIu64 " rows had no code", missing->rows,

@@ -74,13 +74,26 @@ static bool last_change_is_perfs_link(const char *cache, const char *path, const
 	return is_found;
 }
 
+// A package manager makes a new file with the package's older date, and never writes in it again.
+// Any user's perf may since have linked to it, and removed the link.
+static bool is_from_package(const char *path, const struct statx *file)
+{
+	static const char *const trees[] = { "/usr/lib", "/usr/bin/", "/usr/sbin/",
+					     "/lib",     "/bin/",     "/sbin/" };
+	bool is_in_tree = false;
+	for (size_t i = 0; i < COUNT_OF(trees); i++)
+		is_in_tree |= span_starts(span_of(path), trees[i]);
+	return is_in_tree && file->stx_uid == 0 && (file->stx_mask & STATX_BTIME) &&
+	       statx_nanoseconds(file->stx_mtime) < statx_nanoseconds(file->stx_btime);
+}
+
 enum status host_file_status(const struct identity *identity, const char *path, const char *cache)
 {
 	const struct origin origin = origin_parse(identity->origin);
 	struct file_key key;
 	struct statx status;
 	if (!is_this_host(&origin) || !file_key_parse(origin.key, &key) ||
-	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &status) != 0)
+	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0)
 		return STATUS_NO_OBJECT;
 	// btrfs and overlayfs make up a device for stat, which is not the one that perf is told.
 	const bool same_device = !status.stx_dev_major || is_on_device(&status, &key);
@@ -89,7 +102,8 @@ enum status host_file_status(const struct identity *identity, const char *path, 
 	// The modification time alone proves nothing, since `cp -p` sets it back.
 	const bool is_unchanged = statx_nanoseconds(status.stx_ctime) <= origin.time ||
 				  (statx_nanoseconds(status.stx_mtime) <= origin.time &&
-				   last_change_is_perfs_link(cache, path, &status));
+				   (is_from_package(path, &status) ||
+				    last_change_is_perfs_link(cache, path, &status)));
 	return is_unchanged ? STATUS_OK : STATUS_MISMATCH;
 }
 

@@ -119,9 +119,11 @@ static struct error *try_host_path(struct code_file *file, const char *cache,
 	const enum status status = is_jit ? host_jit_map_status(identity, found.text) :
 					    host_file_status(identity, found.text, cache);
 	if (status == STATUS_MISMATCH)
-		return code_file_reject(file, status, "%s %s", found.text,
-					is_jit ? "may be another process's" :
-						 "has changed since the recording");
+		return code_file_reject(
+			file, status, "%s %s", found.text,
+			is_jit ?
+				"may be another process's" :
+				"has changed since the recording, which has no build id for it (perf record --buildid-mmap)");
 	return status_is_found(status) ? code_file_try(file, found.text, SPAN(""), status) : NULL;
 }
 

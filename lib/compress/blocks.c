@@ -19,7 +19,8 @@ struct error *unpack_zstd(struct span *input, struct buffer *out)
 		return error_create("damaged: %s", ZSTD_getErrorName(size));
 	const unsigned long long bound = ZSTD_decompressBound(input->data, size);
 	TRY(reserve_output(out, (size_t)MIN(bound, UNPACKED_LIMIT + 1ULL)));
-	const size_t made = ZSTD_decompress(out->data + out->size, (size_t)bound, input->data, size);
+	const size_t made =
+		ZSTD_decompress(out->data + out->size, (size_t)bound, input->data, size);
 	if (ZSTD_isError(made))
 		return error_create("damaged: %s", ZSTD_getErrorName(made));
 	out->size += made;
@@ -46,7 +47,8 @@ struct error *unpack_lz4_legacy(struct span *input, struct buffer *out)
 		if (size > input->size)
 			return stream_cut_short();
 		TRY(reserve_output(out, BLOCK_SIZE));
-		made = LZ4_decompress_safe(input->data, out->data + out->size, (int)size, BLOCK_SIZE);
+		made = LZ4_decompress_safe(input->data, out->data + out->size, (int)size,
+					   BLOCK_SIZE);
 		if (made < 0)
 			return error_create("damaged");
 		*input = span_skip(*input, size);
@@ -73,7 +75,8 @@ static struct error *read_lzop_header(struct cursor *cursor, uint32_t *flags)
 	TRY(cursor_skip(cursor, is_long ? 6 : 3)); // versions, method and level
 	TRY(cursor_u32(cursor, flags));
 	if (*flags & (LZOP_FILTER | LZOP_EXTRA_FIELD))
-		return error_create("filters and extra fields are not supported; run lzop -d first");
+		return error_create(
+			"filters and extra fields are not supported; run lzop -d first");
 	TRY(cursor_skip(cursor, is_long ? 12 : 8)); // mode and time
 	struct span name_size;
 	TRY(cursor_bytes(cursor, 1, &name_size));
@@ -101,7 +104,8 @@ static struct error *unpack_lzop_block(struct cursor *cursor, uint32_t flags, ui
 	lzo_uint made = size;
 	if (packed_size == size)
 		memcpy(place, packed.data, size);
-	else if (lzo1x_decompress_safe((const lzo_bytep)packed.data, packed.size, place, &made, NULL) != LZO_E_OK)
+	else if (lzo1x_decompress_safe((const lzo_bytep)packed.data, packed.size, place, &made,
+				       NULL) != LZO_E_OK)
 		made = 0;
 	if (made != size || (flags & LZOP_ADLER_UNPACKED && lzo_adler32(1, place, size) != adler) ||
 	    (flags & LZOP_CRC_UNPACKED && lzo_crc32(0, place, size) != crc))

@@ -5,11 +5,17 @@
 #include "base/pages.h"
 #include "compress/codecs.h"
 
-#define MAGIC(bytes) { bytes, sizeof(bytes) - 1 }
+#define MAGIC(bytes)                     \
+	{                                \
+		bytes, sizeof(bytes) - 1 \
+	}
 
 static const struct compression compressions[] = {
 	{ "gzip", MAGIC("\x1f\x8b\x08"), unpack_gzip },
-	{ "xz", MAGIC("\xfd" "7zXZ\0"), unpack_xz },
+	{ "xz",
+	  MAGIC("\xfd"
+		"7zXZ\0"),
+	  unpack_xz },
 	{ "zstd", MAGIC("\x28\xb5\x2f\xfd"), unpack_zstd },
 	{ "zstd", MAGIC("\x50\x2a\x4d\x18"), unpack_zstd }, // a frame to skip, as pzstd writes
 	{ "bzip2", MAGIC("BZh"), unpack_bzip2 },
@@ -83,8 +89,8 @@ struct error *stream_cut_short(void)
 struct error *decompress(const struct compression *compression, struct span input,
 			 struct buffer *out)
 {
-	for (const struct compression *next = compression; next && next->unpack == compression->unpack;
-	     next = compression_of(input))
+	for (const struct compression *next = compression;
+	     next && next->unpack == compression->unpack; next = compression_of(input))
 		TRY(error_wrap(compression->unpack(&input, out), "%s data", compression->name));
 	return NULL;
 }

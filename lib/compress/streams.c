@@ -107,7 +107,8 @@ static struct error *step_lzma(void *state, struct piece *piece)
 	case LZMA_MEMLIMIT_ERROR:
 		return error_create("its dictionary is over the limit of 1 GiB");
 	case LZMA_OPTIONS_ERROR:
-		return error_create("it needs a filter that liblzma %s lacks", lzma_version_string());
+		return error_create("it needs a filter that liblzma %s lacks",
+				    lzma_version_string());
 	default:
 		return error_create("damaged");
 	}
@@ -132,7 +133,8 @@ struct error *unpack_lzma(struct span *input, struct buffer *out)
 static struct error *step_lz4(void *state, struct piece *piece)
 {
 	size_t taken = piece->input_size, made = piece->output_size;
-	const size_t status = LZ4F_decompress(state, piece->output, &made, piece->input, &taken, NULL);
+	const size_t status =
+		LZ4F_decompress(state, piece->output, &made, piece->input, &taken, NULL);
 	if (LZ4F_isError(status))
 		return error_create("damaged: %s", LZ4F_getErrorName(status));
 	piece->input_size -= taken;

@@ -23,14 +23,16 @@ bool elf_descriptor_code(const struct elf_descriptors *descriptors, uint64_t des
 {
 	const struct elf_file *file = descriptors->relocations.file;
 	const size_t width = file->target.is_64 ? 8 : 4;
-	const struct span bytes = span_skip(
-		descriptors->section->bytes, (size_t)(descriptor - descriptors->section->header.sh_addr));
+	const struct span bytes =
+		span_skip(descriptors->section->bytes,
+			  (size_t)(descriptor - descriptors->section->header.sh_addr));
 	if (bytes.size < width)
 		return false;
 	struct elf_relocation relocation = { 0 };
-	const uint64_t code = elf_relocation_at(&descriptors->relocations, descriptor, &relocation) ?
-				      relocation.symbol.st_value + relocation.addend :
-				      load_word(bytes.data, width, file->target.order);
+	const uint64_t code =
+		elf_relocation_at(&descriptors->relocations, descriptor, &relocation) ?
+			relocation.symbol.st_value + relocation.addend :
+			load_word(bytes.data, width, file->target.order);
 	size_t holder = relocation.symbol.st_shndx;
 	if (file->header.e_type != ET_REL) {
 		const struct elf_section *loaded = elf_section_at(file, code);

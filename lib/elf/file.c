@@ -122,7 +122,8 @@ struct error *elf_section_data(const struct elf_file *file, const struct elf_sec
 	if (*data && ((*data)->d_buf || !(*data)->d_size))
 		return NULL;
 	return error_create("damaged ELF file: section %.*s at offset %llu: %s",
-			    SPAN_SHOWN(section->name), (unsigned long long)section->header.sh_offset,
+			    SPAN_SHOWN(section->name),
+			    (unsigned long long)section->header.sh_offset,
 			    *data ? "no contents" : elf_errmsg(-1));
 }
 

@@ -148,9 +148,10 @@ struct error *elf_add_plt_symbols(const struct elf_file *file, uint32_t first_se
 {
 	if (!file->target.arch || !file->target.arch->plt_stub || file->header.e_type == ET_REL)
 		return NULL;
-	CLEANUP(plt_deinit) struct plt plt = { .file = file,
-					       .lowest_slot = UINT64_MAX,
-					       .resolvers = DICT_OF(struct symbol) };
+	CLEANUP(plt_deinit)
+	struct plt plt = { .file = file,
+			   .lowest_slot = UINT64_MAX,
+			   .resolvers = DICT_OF(struct symbol) };
 	const struct elf_section *got = elf_section_named(file, SPAN(".got"));
 	const struct arch_plt_code code = { .got = global_offset_table(file),
 					    .got_section = got ? got->header.sh_addr : 0,

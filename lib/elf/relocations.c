@@ -22,9 +22,10 @@ struct error *elf_relocations_init(struct elf_relocations *relocations, const st
 	*relocations = (struct elf_relocations){ .file = file };
 	for (size_t i = 1; i < file->section_count; i++) {
 		const GElf_Shdr *header = &file->sections[i].header;
-		const bool applies = file->header.e_type == ET_REL ?
-					     section && header->sh_info == section - file->sections :
-					     header->sh_flags & SHF_ALLOC;
+		const bool applies =
+			file->header.e_type == ET_REL ?
+				section && header->sh_info == section - file->sections :
+				header->sh_flags & SHF_ALLOC;
 		if (!applies || (header->sh_type != SHT_RELA && header->sh_type != SHT_REL))
 			continue;
 		Elf_Data *data;
@@ -33,7 +34,8 @@ struct error *elf_relocations_init(struct elf_relocations *relocations, const st
 		for (uint32_t index = 0; read_entry(data, index, &entry); index++) {
 			if (entry.r_offset < low || entry.r_offset > high)
 				continue;
-			TRY(GROW(relocations->items, relocations->capacity, relocations->count + 1));
+			TRY(GROW(relocations->items, relocations->capacity,
+				 relocations->count + 1));
 			relocations->items[relocations->count++] =
 				(struct sort_item){ entry.r_offset, (uint64_t)i << 32 | index };
 		}
@@ -73,7 +75,8 @@ bool elf_relocation_at(const struct elf_relocations *relocations, uint64_t place
 	if (!gelf_getsym(data_of(file, header->sh_link), (int)GELF_R_SYM(entry.r_info),
 			 &relocation->symbol))
 		return false;
-	relocation->symbol_name = elf_string(elf_linked_strings(file, &file->sections[header->sh_link]),
-					     relocation->symbol.st_name);
+	relocation->symbol_name =
+		elf_string(elf_linked_strings(file, &file->sections[header->sh_link]),
+			   relocation->symbol.st_name);
 	return true;
 }

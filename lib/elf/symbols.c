@@ -54,8 +54,9 @@ static bool is_debug_section(struct span name)
 
 static char section_letter(const struct arch *arch, const struct elf_section *section)
 {
-	const bool is_small = arch && arch->has_small_data &&
-			      (span_starts(section->name, ".sdata") || span_starts(section->name, ".sbss"));
+	const bool is_small =
+		arch && arch->has_small_data &&
+		(span_starts(section->name, ".sdata") || span_starts(section->name, ".sbss"));
 	const uint64_t flags = section->header.sh_flags;
 	if (flags & SHF_EXECINSTR)
 		return 't';
@@ -162,7 +163,8 @@ static bool is_special(const struct arch *arch, struct span name)
 	if (!arch)
 		return false;
 	if (span_starts(name, "$"))
-		return arch_mapping_letter(arch, name) || (arch->keeps_local_labels && span_starts(name, "$L"));
+		return arch_mapping_letter(arch, name) ||
+		       (arch->keeps_local_labels && span_starts(name, "$L"));
 	return arch->keeps_local_labels && (!name.size || name_is_label(name));
 }
 
@@ -228,7 +230,8 @@ struct error *elf_add_symbols(const struct elf_symbol_source *source, struct sym
 	CLEANUP(symbol_reader_deinit) struct symbol_reader reader = { .source = source };
 	TRY(symbol_reader_init(&reader, section, table));
 	const bool is_64 = source->file->target.is_64;
-	const size_t count = reader.entries->d_size / (is_64 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
+	const size_t count =
+		reader.entries->d_size / (is_64 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
 	TRY(symtab_reserve(table, count));
 	for (size_t i = 1; i < count; i++) {
 		GElf_Sym entry;
@@ -243,7 +246,8 @@ struct error *elf_add_symbols(const struct elf_symbol_source *source, struct sym
 			continue;
 		if (entry.st_name && entry.st_name >= reader.strings.size)
 			return error_create("damaged ELF file: the name of symbol %zu lies outside "
-					    "the string table", i);
+					    "the string table",
+					    i);
 		struct symbol *symbol = &table->symbols[table->count++];
 		convert(&reader, &entry, i, symbol);
 		if (reader.versions.of_symbols)

@@ -33,8 +33,8 @@ static void read_needs(struct elf_version *versions, Elf_Data *data, struct span
 	GElf_Verneed library;
 	for (int offset = 0; offset % 4 == 0 && gelf_getverneed(data, offset, &library);) {
 		GElf_Vernaux need = { .vna_next = library.vn_aux };
-		for (int at = offset; entries_left && step(&at, need.vna_next, data) && at % 4 == 0 &&
-				      gelf_getvernaux(data, at, &need);
+		for (int at = offset; entries_left && step(&at, need.vna_next, data) &&
+				      at % 4 == 0 && gelf_getvernaux(data, at, &need);
 		     entries_left--)
 			versions[need.vna_other & VERSION_NUMBER] =
 				(struct elf_version){ elf_string(strings, need.vna_name), false };

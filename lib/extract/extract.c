@@ -40,20 +40,23 @@ static struct error *explain_stripped(const struct object *object)
 		buffer_put_string(&id, " with build id ");
 	buffer_put_hex_bytes(&id, object_build_id(object));
 	return error_create("no symbols: the file is stripped; install its debug package, or name "
-			    "the debug file or an unstripped copy%s", buffer_string(&id));
+			    "the debug file or an unstripped copy%s",
+			    buffer_string(&id));
 }
 
 static struct error *check_useful(const struct object *object, const struct symtab *table,
 				  const struct extract_options *options)
 {
 	if (table->is_hidden)
-		return error_create("every address is 0: the kernel hides them from this user; read "
-				    "kallsyms as root, or set kernel.kptr_restrict=0 and "
-				    "kernel.perf_event_paranoid=1");
+		return error_create(
+			"every address is 0: the kernel hides them from this user; read "
+			"kallsyms as root, or set kernel.kptr_restrict=0 and "
+			"kernel.perf_event_paranoid=1");
 	if (object_kind(object) == OBJECT_TEXT && !table->count)
 		return error_create("no symbols: the input lists none; check what wrote it");
 	if (options->request.choice == CHOOSE_DYNAMIC)
-		return table->count ? NULL : error_create("no dynamic symbols; leave out --dynamic");
+		return table->count ? NULL :
+				      error_create("no dynamic symbols; leave out --dynamic");
 	const bool lists_undefined = options->all || options->only_undefined;
 	if (object_kind(object) != OBJECT_ELF || object_has_full_symbols(object) ||
 	    (lists_undefined ? table->count > 0 : defines_something(table)))
@@ -95,7 +98,8 @@ static struct error *extract_file(struct extraction *extraction, const char *pat
 	CLEANUP(symtab_deinit) struct symtab table = { 0 };
 	struct error *damage = object_read_symbols(object, debug, &options->request, &table);
 	if (!damage)
-		TRY(error_wrap(check_useful(object, &table, options), "%s", file_display_name(path)));
+		TRY(error_wrap(check_useful(object, &table, options), "%s",
+			       file_display_name(path)));
 	else if (!table.count || table.is_hidden)
 		return damage;
 	return error_first(write_table(extraction, object, path, &table), damage);
@@ -104,7 +108,8 @@ static struct error *extract_file(struct extraction *extraction, const char *pat
 struct error *extract(const char *const *paths, const struct extract_options *options,
 		      warning_fn *warn)
 {
-	struct extraction extraction = { .options = options, .names_objects = paths[0] && paths[1] };
+	struct extraction extraction = { .options = options,
+					 .names_objects = paths[0] && paths[1] };
 	if (!extraction.names_objects)
 		return extract_file(&extraction, paths[0] ? paths[0] : "-");
 	size_t count = 0, failures = 0;

@@ -75,9 +75,10 @@ struct error *boot_payload(struct span image, struct span *payload)
 			continue;
 		const struct extent_in_file extent = container->locate(image.data);
 		if (extent.offset + extent.size > image.size)
-			return error_create("the %s is cut short: its kernel ends at offset %" PRIu64
-					    ", past its %zu bytes; copy the file again",
-					    container->name, extent.offset + extent.size, image.size);
+			return error_create(
+				"the %s is cut short: its kernel ends at offset %" PRIu64
+				", past its %zu bytes; copy the file again",
+				container->name, extent.offset + extent.size, image.size);
 		if (extent.offset && extent.size)
 			*payload = (struct span){ image.data + extent.offset, (size_t)extent.size };
 		break;
@@ -88,10 +89,12 @@ struct error *boot_payload(struct span image, struct span *payload)
 const struct arch *boot_arch(struct span image)
 {
 	enum { UIMAGE_MACHINE = 29 };
-	if (!span_starts(image, UIMAGE_MAGIC) || image.size <= UIMAGE_MACHINE || !image.data[UIMAGE_MACHINE])
+	if (!span_starts(image, UIMAGE_MAGIC) || image.size <= UIMAGE_MACHINE ||
+	    !image.data[UIMAGE_MACHINE])
 		return arch_by_boot_image(image);
 	for (const struct arch *const *arch = arch_registry; *arch; arch++)
-		if (memchr((*arch)->uimage_machines, image.data[UIMAGE_MACHINE], sizeof((*arch)->uimage_machines)))
+		if (memchr((*arch)->uimage_machines, image.data[UIMAGE_MACHINE],
+			   sizeof((*arch)->uimage_machines)))
 			return *arch;
 	return NULL;
 }
@@ -109,7 +112,8 @@ struct span boot_elf_payload(const struct elf_file *file)
 	}
 	// Other wrappers name no section. They run in the kernel's half of memory, or are bare.
 	const bool runs_high = file->header.e_entry >> (file->target.is_64 ? 63 : 31);
-	const bool is_bare = !elf_section_of_type(file, SHT_SYMTAB) && !elf_has_segment(file, PT_NOTE);
+	const bool is_bare =
+		!elf_section_of_type(file, SHT_SYMTAB) && !elf_has_segment(file, PT_NOTE);
 	if (elf_is_kernel(file) || elf_has_segment(file, PT_DYNAMIC) || !(runs_high || is_bare))
 		return SPAN("");
 	return span_skip(file->bytes, SELFMAG);

@@ -20,7 +20,8 @@ static struct error *measure_names(const struct kallsyms_tables *tables, size_t 
 		}
 		if (has_empty_token)
 			return error_create("offset %td: a kallsyms name with an unused token; the "
-					    "image is damaged", record.data - tables->image.data);
+					    "image is damaged",
+					    record.data - tables->image.data);
 		if (*total > NAME_BYTES_LIMIT)
 			return error_create("the kallsyms names pass the limit of 1 GiB");
 	}
@@ -55,9 +56,10 @@ struct error *kallsyms_decode(const struct kallsyms_tables *tables, uint64_t bas
 	struct span names = kallsyms_names(tables);
 	for (size_t i = 0; i < tables->count; i++) {
 		const char *text = place;
-		place = expand(&tables->tokens,
-			       kallsyms_take_record(&names, tables->format.layout->has_long_lengths),
-			       place);
+		place = expand(
+			&tables->tokens,
+			kallsyms_take_record(&names, tables->format.layout->has_long_lengths),
+			place);
 		table->symbols[table->count++] = (struct symbol){
 			.address = kallsyms_address(tables, base, i) & address_mask,
 			.name = text + 1,

@@ -27,7 +27,8 @@ static size_t sample_pointers(const struct kallsyms_tables *tables, uint64_t cod
 	size_t count = 0;
 	for (size_t start = tables->start % width; start < image.size; start += stretch) {
 		for (size_t i = start; i + width <= MIN(start + stretch, image.size); i += width) {
-			const uint64_t word = load_word(image.data + i, width, tables->format.order);
+			const uint64_t word =
+				load_word(image.data + i, width, tables->format.order);
 			if (word - code_end < image.size) {
 				pointers[count++] = word;
 				break;
@@ -47,7 +48,8 @@ bool flat_load_address_from_pointers(const struct kallsyms_tables *tables,
 	uint64_t pointers[POINTER_SAMPLES];
 	const size_t count = sample_pointers(tables, code_end->address, pointers);
 	size_t best = 0, second = 0;
-	for (uint64_t head = code->address % KERNEL_PAGE; head <= KERNEL_HEAD_LIMIT; head += KERNEL_PAGE) {
+	for (uint64_t head = code->address % KERNEL_PAGE; head <= KERNEL_HEAD_LIMIT;
+	     head += KERNEL_PAGE) {
 		size_t hits = 0;
 		for (size_t i = 0; i < count; i++)
 			hits += starts_string(tables->image, pointers[i] - (code->address - head));
@@ -70,9 +72,12 @@ struct span flat_build_id(const struct kallsyms_tables *tables)
 		rest = span_between(found + owner.size, span_end(rest));
 		const struct span before = span_between(tables->image.data, found);
 		const struct span note = span_skip(tables->image, before.size - NOTE_HEADER);
-		const struct span id = notes_build_id(span_head(note, NOTE_LIMIT), 4, tables->format.order);
+		const struct span id =
+			notes_build_id(span_head(note, NOTE_LIMIT), 4, tables->format.order);
 		if (id.data == rest.data &&
-		    !span_search(span_skip(before, before.size - MIN(before.size, (size_t)KERNEL_PAGE)), SPAN(ELFMAG)))
+		    !span_search(
+			    span_skip(before, before.size - MIN(before.size, (size_t)KERNEL_PAGE)),
+			    SPAN(ELFMAG)))
 			return id;
 	}
 	return SPAN("");

@@ -57,14 +57,16 @@ static void find_candidates(const struct kallsyms_tables *tables, const struct a
 		const uint64_t start = word_at(tables, record) - slot;
 		if (start % KERNEL_PAGE || found->count == CANDIDATE_LIMIT)
 			continue;
-		const uint64_t info = word_at(tables, record + 8), addend = word_at(tables, record + 16);
+		const uint64_t info = word_at(tables, record + 8),
+			       addend = word_at(tables, record + 16);
 		const uint64_t symbol = ELF64_R_SYM(info);
 		if (is_relative_relocation(arch, info) && addend - start <= KERNEL_HEAD_LIMIT &&
 		    is_isolated(tables, record, start))
 			found->items[found->count++] = (struct candidate){ start, addend, 0 };
 		else if (symbol && symbol < tables->image.size / SYMBOL_SIZE && start &&
 			 ELF64_R_TYPE(info) - 1 < TYPE_LIMIT && addend <= KERNEL_HEAD_LIMIT)
-			found->items[found->count++] = (struct candidate){ start, start + addend, symbol };
+			found->items[found->count++] =
+				(struct candidate){ start, start + addend, symbol };
 	}
 }
 
@@ -75,15 +77,18 @@ static bool is_symbol_number(struct span image, size_t entry, uint64_t number)
 		return false;
 	const struct span table = span_skip(image, entry - (size_t)number * SYMBOL_SIZE);
 	return is_all_zero(span_head(table, SYMBOL_SIZE)) &&
-	       !is_all_zero(span_head(span_skip(table, SYMBOL_SIZE), offsetof(Elf64_Sym, st_value)));
+	       !is_all_zero(
+		       span_head(span_skip(table, SYMBOL_SIZE), offsetof(Elf64_Sym, st_value)));
 }
 
 // The right record's symbol has the load address for its value.
 static void confirm_symbols(const struct kallsyms_tables *tables, struct candidates *found)
 {
-	for (size_t entry = tables->start % 8; entry + SYMBOL_SIZE <= tables->image.size; entry += 8) {
+	for (size_t entry = tables->start % 8; entry + SYMBOL_SIZE <= tables->image.size;
+	     entry += 8) {
 		const uint64_t value = word_at(tables, entry + offsetof(Elf64_Sym, st_value));
-		const uint8_t info = (uint8_t)tables->image.data[entry + offsetof(Elf64_Sym, st_info)];
+		const uint8_t info =
+			(uint8_t)tables->image.data[entry + offsetof(Elf64_Sym, st_info)];
 		if (!value || value % KERNEL_PAGE || ELF64_ST_BIND(info) != STB_GLOBAL)
 			continue;
 		for (size_t i = 0; i < found->count; i++)

@@ -91,7 +91,8 @@ static void search_before_tokens(struct search *search)
 		search->starts_with_type[code] =
 			tokens->texts[code].size && is_symbol_type(tokens->texts[code].data[0]);
 
-	for (size_t back = 4; back <= tokens->table && !search->best->count && search->steps_left > 0;
+	for (size_t back = 4;
+	     back <= tokens->table && !search->best->count && search->steps_left > 0;
 	     back += 4, search->steps_left--) {
 		trial->count = load_u32(trial->image.data + tokens->table - back, tokens->order);
 		if (trial->count && trial->count <= MIN(back / 2, (size_t)SYMBOL_LIMIT))

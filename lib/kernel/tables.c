@@ -33,7 +33,8 @@ uint64_t kallsyms_address(const struct kallsyms_tables *tables, uint64_t base, s
 	case KALLSYMS_ABSOLUTE_PERCPU:
 		return signed_entry >= 0 ? entry : base - 1 - (uint64_t)signed_entry;
 	case KALLSYMS_SELF_RELATIVE:
-		return base + tables->offsets[KALLSYMS_ADDRESSES] + 4 * index + (uint64_t)signed_entry;
+		return base + tables->offsets[KALLSYMS_ADDRESSES] + 4 * index +
+		       (uint64_t)signed_entry;
 	default:
 		return entry;
 	}

@@ -40,7 +40,8 @@ static bool read_texts(struct span image, struct kallsyms_tokens *tokens)
 	struct span rest = span_skip(span_head(image, tokens->index), tokens->table);
 	bool has_letter = false;
 	for (size_t code = 0; code < KALLSYMS_TOKENS; code++) {
-		const size_t offset = load_u16(image.data + tokens->index + 2 * code, tokens->order);
+		const size_t offset =
+			load_u16(image.data + tokens->index + 2 * code, tokens->order);
 		if (rest.data != image.data + tokens->table + offset || !span_find(rest, '\0'))
 			return false;
 		const struct span text = tokens->texts[code] = span_cut(&rest, '\0');

@@ -37,18 +37,20 @@ struct error *archive_add_symbols(const struct object *object, const struct symb
 			end = (size_t)elf_getbase(member) + (size_t)header->ar_size;
 		}
 		// The index and the table of long names start with a slash.
-		foreign_members += elf_kind(member) != ELF_K_ELF && !span_starts(buffer_span(&name), "/");
+		foreign_members +=
+			elf_kind(member) != ELF_K_ELF && !span_starts(buffer_span(&name), "/");
 		next = elf_next(member);
 		if (elf_kind(member) != ELF_K_ELF)
 			elf_end(member);
 		else
-			TRY(error_wrap(add_member(member, buffer_string(&name), request, table), "%s",
-				       buffer_string(&name)));
+			TRY(error_wrap(add_member(member, buffer_string(&name), request, table),
+				       "%s", buffer_string(&name)));
 	}
 	// Members are padded to an even size.
 	if (end + 1 < object->bytes.size || end > object->bytes.size)
 		return error_create("offset %zu: the archive is damaged or cut short", end);
 	if (foreign_members && !table->count)
-		return error_create("the archive has no ELF members; unpack it, or use llvm-nm for bitcode");
+		return error_create(
+			"the archive has no ELF members; unpack it, or use llvm-nm for bitcode");
 	return NULL;
 }

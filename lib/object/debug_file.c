@@ -49,7 +49,8 @@ static void list_places(const struct object *object, struct span path, const cha
 	const struct span link = object_debug_link(object);
 	if (link.size && !span_find(link, '/')) {
 		buffer_printf(places, "%.*s%.*s%c", folder, path.data, SPAN_SHOWN(link), '\0');
-		buffer_printf(places, "%.*s.debug/%.*s%c", folder, path.data, SPAN_SHOWN(link), '\0');
+		buffer_printf(places, "%.*s.debug/%.*s%c", folder, path.data, SPAN_SHOWN(link),
+			      '\0');
 		if (span_starts(path, "/"))
 			buffer_printf(places, "%s%.*s%.*s%c", root, folder, path.data,
 				      SPAN_SHOWN(link), '\0');
@@ -66,7 +67,8 @@ static void list_places(const struct object *object, struct span path, const cha
 // A stripped copy has the same build id, and nothing to add.
 static bool has_more_to_tell(const struct object *debug)
 {
-	return object_has_full_symbols(debug) || elf_section_named(&debug->elf, SPAN(".debug_info"));
+	return object_has_full_symbols(debug) ||
+	       elf_section_named(&debug->elf, SPAN(".debug_info"));
 }
 
 struct error *object_find_debug_file(const struct object *object, const char *path,
@@ -81,7 +83,8 @@ struct error *object_find_debug_file(const struct object *object, const char *pa
 	TRY(buffer_check(&places));
 	for (struct span rest = buffer_span(&places); rest.size && !*debug;) {
 		AUTO(object) *candidate = open(context, span_cut(&rest, '\0').data);
-		if (candidate && has_more_to_tell(candidate) && object_is_debug_file(object, candidate))
+		if (candidate && has_more_to_tell(candidate) &&
+		    object_is_debug_file(object, candidate))
 			*debug = TAKE(candidate);
 	}
 	return NULL;

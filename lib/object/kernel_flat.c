@@ -20,8 +20,9 @@ static struct error *find_base(struct flat_image *flat, const struct arch *arch,
 	if (tables->format.encoding == KALLSYMS_SELF_RELATIVE) {
 		flat->is_located = true;
 		flat->load_address = *base;
-		return may_assume ? NULL : error_create("the image holds no base address; give that "
-							"of its first byte with --base");
+		return may_assume ? NULL :
+				    error_create("the image holds no base address; give that "
+						 "of its first byte with --base");
 	}
 	if (!kallsyms_base_is_blank(tables)) {
 		*base = kallsyms_relative_base(tables);
@@ -47,12 +48,13 @@ static void locate_code(struct flat_image *flat, const struct symtab *table)
 }
 
 struct error *flat_read_kallsyms(struct object *object, const struct symbol_request *request,
-			       struct symtab *table)
+				 struct symtab *table)
 {
 	struct flat_image *flat = &object->flat;
 	// A small table of self-relative entries can pass for one of plain addresses.
 	if (request->has_base)
-		TRY(kallsyms_search(object->bytes, &(struct kallsyms_hints){ .knows_load_address = true },
+		TRY(kallsyms_search(object->bytes,
+				    &(struct kallsyms_hints){ .knows_load_address = true },
 				    &flat->tables));
 	uint64_t base;
 	TRY(find_base(flat, object->target.arch, request, &base));

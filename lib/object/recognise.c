@@ -102,7 +102,8 @@ static struct error *explain_no_tables(struct layer layer)
 {
 	if (layer.in_boot_image || layer.arch || span_search(layer.bytes, SPAN("Linux version ")))
 		return error_no_kallsyms();
-	return error_create("not an ELF file, an archive, a kernel image or a symbol table in text");
+	return error_create(
+		"not an ELF file, an archive, a kernel image or a symbol table in text");
 }
 
 // Magic numbers also occur in the code that unpacks the kernel, so each is tried in turn. The
@@ -115,7 +116,8 @@ static struct error *search_streams(struct recogniser *recogniser, struct layer 
 	const char *start = layer.bytes.data;
 	layer.in_boot_image = layer.was_searched_for = true;
 	for (const struct compression *compression;
-	     recogniser->streams_tried < STREAM_LIMIT && recogniser->bytes_unpacked <= UNPACKED_LIMIT &&
+	     recogniser->streams_tried < STREAM_LIMIT &&
+	     recogniser->bytes_unpacked <= UNPACKED_LIMIT &&
 	     (compression = compression_search(&layer.bytes));
 	     layer.bytes = span_skip(layer.bytes, 1)) {
 		const uint64_t before = recogniser->bytes_unpacked;
@@ -171,8 +173,9 @@ static struct error *recognise_elf(struct recogniser *recogniser, struct layer l
 					     payload.size };
 		const bool is_named = payload.data != file.bytes.data + SELFMAG;
 		layer.arch = file.target.arch;
-		struct error *err = is_named ? recognise_payload(recogniser, layer, inside) :
-					       search_streams(recogniser, inner_layer(layer, inside));
+		struct error *err = is_named ?
+					    recognise_payload(recogniser, layer, inside) :
+					    search_streams(recogniser, inner_layer(layer, inside));
 		if (!err || is_named)
 			return err;
 		error_destroy(err);
@@ -185,7 +188,8 @@ static struct error *recognise_elf(struct recogniser *recogniser, struct layer l
 	object->elf = file;
 	file = (struct elf_file){ 0 };
 	const bool is_kernel = layer.in_boot_image || elf_is_kernel(&object->elf);
-	const bool is_stripped = object->elf.header.e_type != ET_REL && !object_has_full_symbols(object);
+	const bool is_stripped =
+		object->elf.header.e_type != ET_REL && !object_has_full_symbols(object);
 	object->kind = is_kernel && is_stripped ? OBJECT_KERNEL_IMAGE : OBJECT_ELF;
 	return NULL;
 }
@@ -194,7 +198,8 @@ static struct error *recognise(struct recogniser *recogniser, struct layer layer
 {
 	struct object *object = recogniser->object;
 	if (layer.depth > DEPTH_LIMIT)
-		return error_create("more than %d layers of containers and compression", DEPTH_LIMIT);
+		return error_create("more than %d layers of containers and compression",
+				    DEPTH_LIMIT);
 	object->bytes = layer.bytes;
 	const struct compression *compression = compression_of(layer.bytes);
 	if (compression)
@@ -207,7 +212,8 @@ static struct error *recognise(struct recogniser *recogniser, struct layer layer
 		return object->archive ? NULL : elf_failure("archive");
 	}
 	if (span_starts(layer.bytes, "!<thin>\n"))
-		return error_create("a thin archive only lists its members; name those files instead");
+		return error_create(
+			"a thin archive only lists its members; name those files instead");
 	if (!layer.in_boot_image && looks_like_text(layer.bytes)) {
 		object->kind = OBJECT_TEXT;
 		return NULL;

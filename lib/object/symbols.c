@@ -1,8 +1,8 @@
 // Which of a file's tables its symbols come from.
+#include "elf/symbols.h"
 #include "compress/decompress.h"
 #include "elf/identity.h"
 #include "elf/plt.h"
-#include "elf/symbols.h"
 #include "object/internal.h"
 #include "symbols/markers.h"
 #include "symbols/names.h"
@@ -19,8 +19,8 @@ static struct error *open_mini_debug_info(struct object *object)
 		return error_create("not compressed data");
 	object->mini_bytes.size = 0;
 	TRY(decompress(compression, section->bytes, &object->mini_bytes));
-	struct error *err = elf_file_init(&object->mini,
-					  elf_memory(object->mini_bytes.data, object->mini_bytes.size));
+	struct error *err = elf_file_init(
+		&object->mini, elf_memory(object->mini_bytes.data, object->mini_bytes.size));
 	if (err)
 		elf_file_deinit(&object->mini);
 	return err;
@@ -95,8 +95,10 @@ static struct error *read_binary(struct object *object, const struct object *deb
 	const bool wants_best = request->choice == CHOOSE_BEST;
 	const bool has_debug = debug && object_has_full_symbols(debug);
 	if (request->choice == CHOOSE_EMBEDDED ||
-	    (wants_best && object->kind == OBJECT_KERNEL_IMAGE && !(has_debug && object->elf.elf))) {
-		TRY(object->flat.tables.count ? flat_read_kallsyms(object, request, table) : elf_read_kallsyms(&object->elf, request, table));
+	    (wants_best && object->kind == OBJECT_KERNEL_IMAGE &&
+	     !(has_debug && object->elf.elf))) {
+		TRY(object->flat.tables.count ? flat_read_kallsyms(object, request, table) :
+						elf_read_kallsyms(&object->elf, request, table));
 		return table->count ? NULL : error_no_kallsyms();
 	}
 	if (object->kind == OBJECT_ARCHIVE)
@@ -127,14 +129,16 @@ void object_trim_symbols(const struct object *object, struct symtab *table)
 		if (symbol->flags & SYMBOL_UNDEFINED && object->kind != OBJECT_TEXT)
 			continue;
 		table->symbols[kept] = *symbol;
-		table->symbols[kept++].name_size = (uint32_t)name_without_version(symbol_name(symbol)).size;
+		table->symbols[kept++].name_size =
+			(uint32_t)name_without_version(symbol_name(symbol)).size;
 	}
 	table->count = kept;
 }
 
 struct error *object_symbols(struct object *object, struct object *debug, struct symtab *table)
 {
-	const struct symbol_request request = { .with_plt = true, .accepts_any_base = true,
+	const struct symbol_request request = { .with_plt = true,
+						.accepts_any_base = true,
 						.locates_code = true };
 	struct error *err = object_read_symbols(object, debug, &request, table);
 	object_trim_symbols(object, table);

@@ -127,7 +127,8 @@ static struct error *check_magic(struct span head)
 	if (span_starts(head, "PERFFILE"))
 		return error_create(
 			"this is the format of perf before 3.2, which is not supported");
-	return error_create("offset 0: not a perf capture; for an archive, use capture-report");
+	return error_create(
+		"offset 0: not a perf capture; save an archive as a file, and give that to capture-report");
 }
 
 static struct error *read_header(struct perf_capture *capture, const char *path, bool *has_parts)

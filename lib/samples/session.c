@@ -167,7 +167,7 @@ static struct error *find_replaced_files(struct session *session)
 	return NULL;
 }
 
-static void report_losses(const struct session *session, warning_fn *warn)
+static void report_losses(const struct session *session, bool is_whole, warning_fn *warn)
 {
 	const char *name = session->capture->sources[0].name;
 	if (session->lost_records)
@@ -184,7 +184,7 @@ static void report_losses(const struct session *session, warning_fn *warn)
 		     name, session->trace_bytes);
 	if (!session->seen)
 		warn("%s: the capture has no samples", name);
-	else if (!session->selected)
+	else if (!session->selected && is_whole)
 		warn("%s: none of the %" PRIu64 " samples is selected", name, session->seen);
 }
 
@@ -221,6 +221,6 @@ struct error *session_run(const char *path, const struct selection *selection,
 	if (!err)
 		err = check_event_exists(&session);
 	if (!err || session.seen)
-		report_losses(&session, warn);
+		report_losses(&session, !err, warn);
 	return err;
 }

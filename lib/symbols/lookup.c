@@ -92,7 +92,8 @@ static uint64_t own_end(const struct symbol *symbol)
 static struct error *add_sized(struct symbol_lookup *lookup, const struct symbol *symbol,
 			       size_t priority)
 {
-	const struct extent extent = { own_end(symbol), number_of(lookup, symbol), (uint32_t)priority };
+	const struct extent extent = { own_end(symbol), number_of(lookup, symbol),
+				       (uint32_t)priority };
 	return ranges_add(&lookup->ranges, symbol->address, extent);
 }
 
@@ -105,8 +106,8 @@ static struct error *add_aliases(struct symbol_lookup *lookup, const struct cand
 		const struct symbol *alias = candidate(all, i);
 		if (symbol_is_preferred(alias, best))
 			best = alias;
-		if (alias->size > longest->size ||
-		    (alias->size && alias->size == longest->size && symbol_is_preferred(alias, longest)))
+		if (alias->size > longest->size || (alias->size && alias->size == longest->size &&
+						    symbol_is_preferred(alias, longest)))
 			longest = alias;
 	}
 	const struct symbol *next = limit < all->count ? candidate(all, limit) : NULL;
@@ -116,7 +117,8 @@ static struct error *add_aliases(struct symbol_lookup *lookup, const struct cand
 			return NULL;
 	} else if (!best->size) {
 		if (!name_is_end_marker(symbol_name(best)))
-			ranges_add_alone(ranges, best->address, inferred_end(lookup->table, best, next),
+			ranges_add_alone(ranges, best->address,
+					 inferred_end(lookup->table, best, next),
 					 number_of(lookup, best));
 		return NULL;
 	} else if (longest->size == best->size && next && own_end(best) <= next->address) {

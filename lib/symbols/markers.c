@@ -5,9 +5,17 @@ struct marked_section {
 	struct span markers[2];
 };
 
-#define TEXT_PART(name, stem) \
-	{ name, { LITERAL("__" stem "_text_start"), LITERAL("__" stem "_text_end") } }
-#define LITERAL(text) { text, sizeof(text) - 1 }
+#define TEXT_PART(name, stem)                                                            \
+	{                                                                                \
+		name,                                                                    \
+		{                                                                        \
+			LITERAL("__" stem "_text_start"), LITERAL("__" stem "_text_end") \
+		}                                                                        \
+	}
+#define LITERAL(text)                  \
+	{                              \
+		text, sizeof(text) - 1 \
+	}
 
 static const struct marked_section marked_sections[] = {
 	{ ".text", { LITERAL("_stext"), LITERAL("_etext") } },
@@ -105,7 +113,8 @@ struct error *symtab_mark_kernel_sections(struct symtab *table)
 	for (size_t i = 0; i < MARKED_COUNT; i++) {
 		struct marked_range *range = &ranges[i];
 		const struct span name = span_of(marked_sections[i].name);
-		const bool is_wanted = !text || (span_ends(name, ".text") && !span_is(name, ".text"));
+		const bool is_wanted =
+			!text || (span_ends(name, ".text") && !span_is(name, ".text"));
 		if (is_wanted && range->found[0] && range->found[1] &&
 		    range->edges[0] < range->edges[1])
 			TRY(symtab_add_section(table, name, (struct section_bounds){ 0 },

@@ -21,7 +21,8 @@ static void remove_top(struct ranges *ranges)
 	const struct extent last = heap[--ranges->open_count];
 	size_t place = 0;
 	for (size_t child; (child = place * 2 + 1) < ranges->open_count; place = child) {
-		if (child + 1 < ranges->open_count && heap[child + 1].priority > heap[child].priority)
+		if (child + 1 < ranges->open_count &&
+		    heap[child + 1].priority > heap[child].priority)
 			child++;
 		if (heap[child].priority <= last.priority)
 			break;

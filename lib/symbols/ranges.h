@@ -32,7 +32,8 @@ void ranges_deinit(struct ranges *ranges);
 static inline void ranges_show(struct ranges *ranges, uint64_t address, uint32_t owner)
 {
 	const size_t count = ranges->count;
-	const size_t place = count - (count > ranges->run_start && ranges->starts[count - 1] == address);
+	const size_t place =
+		count - (count > ranges->run_start && ranges->starts[count - 1] == address);
 	ranges->starts[place] = address;
 	ranges->owners[place] = owner;
 	ranges->count = place + 1;
@@ -40,7 +41,8 @@ static inline void ranges_show(struct ranges *ranges, uint64_t address, uint32_t
 
 // The usual case, at a fraction of the cost: an extent that ends before the next one starts, when
 // none is open.
-static inline void ranges_add_alone(struct ranges *ranges, uint64_t start, uint64_t end, uint32_t owner)
+static inline void ranges_add_alone(struct ranges *ranges, uint64_t start, uint64_t end,
+				    uint32_t owner)
 {
 	ranges_show(ranges, start, owner);
 	ranges_show(ranges, end, NO_OWNER);

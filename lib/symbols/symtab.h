@@ -100,7 +100,8 @@ const struct symbol *symtab_find(const struct symtab *table, struct span name, s
 
 // False for undefined and absolute symbols, thread-local and per-CPU offsets, common blocks, places
 // in debug sections, and markers outside their section.
-static inline bool symbol_has_place_in_memory(const struct symtab *table, const struct symbol *symbol)
+static inline bool symbol_has_place_in_memory(const struct symtab *table,
+					      const struct symbol *symbol)
 {
 	const char letter = symbol->type | 0x20;
 	if (symbol->flags & SYMBOL_UNDEFINED || letter == 'a' || letter == 'n' || letter == 'c')

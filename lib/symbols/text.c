@@ -153,15 +153,18 @@ struct error *symtab_read_text(struct span text, const char *file, struct symtab
 {
 	TRY(symtab_prepare(table));
 	if (is_utf16(text))
-		return error_create("%s: the text is UTF-16; convert it with iconv -f UTF-16", file);
+		return error_create("%s: the text is UTF-16; convert it with iconv -f UTF-16",
+				    file);
 	uint64_t lines_read = 0;
 	struct span rest = text;
 	const struct span first = next_line(&rest, &lines_read);
 	if (span_search(first, SPAN(" The real System.map is in ")))
 		return error_create("%s: this is Debian's stub, not a System.map; name the vmlinuz "
-				    "instead, or install the kernel's -dbg package", file);
+				    "instead, or install the kernel's -dbg package",
+				    file);
 	if (span_find(first, '\r'))
-		return error_create("%s: lines end in a lone CR; convert them with tr '\\r' '\\n'", file);
+		return error_create("%s: lines end in a lone CR; convert them with tr '\\r' '\\n'",
+				    file);
 	if (is_tsv_header(first))
 		return symtab_read_tsv(first, rest, file, lines_read, table);
 	lines_read = 0;

@@ -63,7 +63,8 @@ static void watch_for_relative_addresses(struct tsv_reader *reader, const struct
 {
 	if (symbol->address || !symbol_has_place_in_memory(reader->table, symbol))
 		return;
-	if (reader->section_at_zero && symbol->section && symbol->section != reader->section_at_zero)
+	if (reader->section_at_zero && symbol->section &&
+	    symbol->section != reader->section_at_zero)
 		reader->table->is_relative = true;
 	if (symbol->section)
 		reader->section_at_zero = symbol->section;
@@ -103,9 +104,10 @@ static struct error *read_row(void *context, const struct table_row *row)
 struct error *symtab_read_tsv(struct span header, struct span text, const char *file,
 			      uint64_t line_number, struct symtab *table)
 {
-	CLEANUP(tsv_reader_deinit) struct tsv_reader reader = { .table = table,
-		.header = { .file = file, .line_number = line_number },
-		.sections.kind = INTERN_SECTIONS };
+	CLEANUP(tsv_reader_deinit)
+	struct tsv_reader reader = { .table = table,
+				     .header = { .file = file, .line_number = line_number },
+				     .sections.kind = INTERN_SECTIONS };
 	TRY(error_wrap(table_header_init(&reader.header, header), "%s", file));
 	TRY(bind_columns(&reader));
 	TRY(fill_block(&reader, text));

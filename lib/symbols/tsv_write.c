@@ -9,8 +9,9 @@ static void refill_tail(const struct symtab *table, const struct symbol *symbol,
 	tail->fields.size = 0;
 	table_put_text(&tail->fields, table->modules[symbol->module]);
 	table_put_text(&tail->fields, table->sections[symbol->section]);
-	table_put_field(&tail->fields,
-			span_of(table->is_kernel ? "kernel" : table->is_user ? "user" : ""));
+	table_put_field(&tail->fields, span_of(table->is_kernel ? "kernel" :
+					       table->is_user   ? "user" :
+								  ""));
 }
 
 void symtab_put_symbol(const struct symtab *table, const struct symbol *symbol,
@@ -27,7 +28,8 @@ void symtab_put_symbol(const struct symtab *table, const struct symbol *symbol,
 	// Readers accept only letters, `?` and `-`, which need no escape.
 	table_put_field(out, (struct span){ &symbol->type, symbol->type != 0 });
 	table_put_text(out, symbol_name(symbol));
-	if (!tail->fields.size || tail->module != symbol->module || tail->section != symbol->section)
+	if (!tail->fields.size || tail->module != symbol->module ||
+	    tail->section != symbol->section)
 		refill_tail(table, symbol, tail);
 	out->failed |= tail->fields.failed;
 	buffer_put(out, buffer_span(&tail->fields));

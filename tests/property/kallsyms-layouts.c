@@ -45,8 +45,13 @@ static struct kernel {
 static const char *token(size_t code)
 {
 	static char single[2];
-	single[0] = code == '_' || code == 'A' || code == 'T' || (code >= 'a' && code <= 'z') ? (char)code : '\0';
-	return code == 0 ? "ab" : code == 200 ? "Tc" : code == 255 ? "a_token_of_twenty_two_" : single;
+	single[0] = code == '_' || code == 'A' || code == 'T' || (code >= 'a' && code <= 'z') ?
+			    (char)code :
+			    '\0';
+	return code == 0   ? "ab" :
+	       code == 200 ? "Tc" :
+	       code == 255 ? "a_token_of_twenty_two_" :
+			     single;
 }
 
 static void make_symbols(void)
@@ -70,7 +75,8 @@ static void make_symbols(void)
 static void put_number(uint64_t value, size_t size, enum byte_order order)
 {
 	for (size_t i = 0; i < size; i++)
-		buffer_put_byte(&kernel.image, (char)(value >> 8 * (order == ORDER_BIG ? size - 1 - i : i)));
+		buffer_put_byte(&kernel.image,
+				(char)(value >> 8 * (order == ORDER_BIG ? size - 1 - i : i)));
 }
 
 static void put_record(struct span text)
@@ -115,13 +121,15 @@ static void put_table(char table)
 	const size_t count_size = kernel.era->word_counts ? kernel.word : 4;
 	if (table == 'B' && kernel.mode != ABSOLUTE) {
 		kernel.base_slot = start;
-		put_number(kernel.mode == ZERO_BASE ? 0 : kernel.load_address + HEAD, kernel.word, kernel.order);
+		put_number(kernel.mode == ZERO_BASE ? 0 : kernel.load_address + HEAD, kernel.word,
+			   kernel.order);
 	}
 	if (table == 'C')
 		put_number(kernel.count, count_size, kernel.order);
 	for (size_t i = 0; i < kernel.count; i++) {
 		if (table == 'A')
-			put_number(entry_for(kernel.addresses[i]), kernel.mode == ABSOLUTE ? kernel.word : 4, kernel.order);
+			put_number(entry_for(kernel.addresses[i]),
+				   kernel.mode == ABSOLUTE ? kernel.word : 4, kernel.order);
 		if (table == 'N' && i % 256 == 0)
 			kernel.markers[i / 256] = kernel.image.size - start;
 		if (table == 'N')
@@ -135,7 +143,8 @@ static void put_table(char table)
 	for (size_t code = 0; code < 256; code++) {
 		if (table == 'T') {
 			kernel.token_offsets[code] = kernel.image.size - start;
-			buffer_put(&kernel.image, (struct span){ token(code), strlen(token(code)) + 1 });
+			buffer_put(&kernel.image,
+				   (struct span){ token(code), strlen(token(code)) + 1 });
 		}
 		if (table == 'I')
 			put_number(kernel.token_offsets[code], 2, kernel.order);
@@ -189,7 +198,8 @@ static void make_image(bool with_relocations)
 
 static void check_round_trip(void)
 {
-	const bool with_relocations = kernel.mode == ZERO_BASE && kernel.word == 8 && random_below(2);
+	const bool with_relocations =
+		kernel.mode == ZERO_BASE && kernel.word == 8 && random_below(2);
 	make_symbols();
 	make_image(with_relocations);
 	AUTO_CLOSE int fd = memfd_create("image", 0);
@@ -219,10 +229,14 @@ int main(int argc, char **argv)
 {
 	seed_from_arguments(argc, argv);
 	for (kernel.era = eras; kernel.era < eras + COUNT_OF(eras); kernel.era++) {
-		for (kernel.mode = kernel.era->first_mode; kernel.mode <= kernel.era->last_mode; kernel.mode++) {
+		for (kernel.mode = kernel.era->first_mode; kernel.mode <= kernel.era->last_mode;
+		     kernel.mode++) {
 			for (size_t round = 0; round < 16; round++) {
 				kernel.order = round % 2 ? ORDER_BIG : ORDER_LITTLE;
-				kernel.word = kernel.mode == PERCPU || (round & 2 && kernel.mode != PLAIN_32) ? 8 : 4;
+				kernel.word = kernel.mode == PERCPU || (round & 2 &&
+									kernel.mode != PLAIN_32) ?
+						      8 :
+						      4;
 				check_round_trip();
 			}
 		}

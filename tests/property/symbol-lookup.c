@@ -9,10 +9,13 @@ enum { SPACE = 300, SYMBOLS = 40 };
 
 static void fill(struct symtab *table, bool all_sized)
 {
-	static const char *const names[] = { "f", "_f", "long_name", "__pfx_g", "$x", "_etext", "g" };
+	static const char *const names[] = {
+		"f", "_f", "long_name", "__pfx_g", "$x", "_etext", "g"
+	};
 	uint32_t section;
 	CHECK(!symtab_prepare(table));
-	CHECK(!symtab_add_section(table, SPAN(".text"), (struct section_bounds){ 0, SPACE - 20 }, &section));
+	CHECK(!symtab_add_section(table, SPAN(".text"), (struct section_bounds){ 0, SPACE - 20 },
+				  &section));
 	table->is_user = true;
 	for (size_t left = 1 + random_below(SYMBOLS); left; left--) {
 		const char *name = names[random_below(all_sized ? 3 : COUNT_OF(names))];
@@ -37,7 +40,8 @@ static void check_against_search(bool is_chronological)
 	CHECK(!symbol_lookup_create(&table, &lookup));
 	for (uint64_t address = 0; address < SPACE; address++) {
 		const struct symbol *expected = NULL;
-		for (const struct symbol *symbol = table.symbols; symbol < table.symbols + table.count; symbol++)
+		for (const struct symbol *symbol = table.symbols;
+		     symbol < table.symbols + table.count; symbol++)
 			if (address - symbol->address < symbol->size &&
 			    (is_chronological || !expected || symbol->address > expected->address))
 				expected = symbol;
