@@ -151,6 +151,7 @@ lint-warnings: $(DEPS)
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' objects
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/clang CC=clang CFLAGS='-O0 -Werror' objects
 objects: $(patsubst %.c,$(BUILD)/obj/%.o,$(filter-out examples/%,$(filter %.c,$(C_FILES))))
+$(BUILD)/obj/examples/demo/%.o: WARNINGS := -w
 $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(BUILD)/obj/%.o
 	@echo "  TIDY $<"
 	@clang-tidy --quiet $< -- $(LANGUAGE) 2>/dev/null

@@ -47,9 +47,10 @@ static inline void free_indirect(void *pointer)
 									     error_no_memory())
 
 // Makes room for `needed` items, which may move. New items are not initialised.
-#define GROW(items, capacity, needed)    \
-	((needed) <= (capacity) ? NULL : \
-				  array_grow(&(items), &(capacity), needed, sizeof(*(items))))
+#define GROW(items, capacity, needed)        \
+	((items) && (needed) <= (capacity) ? \
+		 NULL :                      \
+		 array_grow(&(items), &(capacity), needed, sizeof(*(items))))
 
 struct error *array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size);
 

@@ -110,24 +110,31 @@ static bool describes_task(uint32_t type)
 	       type == RECORD_FORK;
 }
 
+// Damage ends the survey; the real pass will meet it again.
+static bool survey_stride(struct record_reader *reader, const struct perf_metadata *metadata,
+			  uint64_t *earliest)
+{
+	*earliest = UINT64_MAX;
+	for (size_t i = 0; i < STRIDE; i++) {
+		struct perf_record record;
+		struct error *damage = next_record(reader, metadata, &record);
+		const bool has_ended = damage || record.type == RECORD_END_OF_STREAM;
+		error_destroy(damage);
+		if (has_ended)
+			return false;
+		if (record.time || describes_task(record.type))
+			*earliest = MIN(*earliest, record.time);
+	}
+	return true;
+}
+
 static struct error *survey(struct track *track, const struct perf_metadata *metadata)
 {
 	AUTO(record_reader) *reader = NULL;
 	TRY(record_reader_create(track->source, metadata->order, &reader));
-	for (uint64_t count = 0;; count++) {
-		if (count % STRIDE == 0) {
-			TRY(GROW(track->survey, track->survey_capacity, track->survey_count + 1));
-			track->survey[track->survey_count++] = UINT64_MAX;
-		}
-		struct perf_record record;
-		struct error *damage = next_record(reader, metadata, &record);
-		const bool ended = damage || record.type == RECORD_END_OF_STREAM;
-		error_destroy(damage); // the real pass will meet it again
-		if (ended)
-			break;
-		uint64_t *earliest = &track->survey[track->survey_count - 1];
-		if (record.time || describes_task(record.type))
-			*earliest = MIN(*earliest, record.time);
+	for (bool has_more = true; has_more;) {
+		TRY(GROW(track->survey, track->survey_capacity, track->survey_count + 1));
+		has_more = survey_stride(reader, metadata, &track->survey[track->survey_count++]);
 	}
 	for (size_t i = track->survey_count - 1; i > 0; i--)
 		track->survey[i - 1] = MIN(track->survey[i - 1], track->survey[i]);
@@ -201,7 +208,7 @@ static struct error *advance(struct timeline *timeline, struct track *track)
 	if (!track->has_rounds && !track->survey && !track->source->pipe &&
 	    timeline->queue.records.size > SURVEY_THRESHOLD)
 		TRY(survey(track, metadata));
-	if (track->records_read / STRIDE < track->survey_count)
+	if (track->survey && track->records_read / STRIDE < track->survey_count)
 		track->horizon = track->survey[track->records_read / STRIDE];
 	return NULL;
 }

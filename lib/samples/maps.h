@@ -16,7 +16,7 @@ struct address_space *address_space_share(struct address_space *space);
 void address_space_drop(struct address_space **space);
 
 // Takes the place of whatever it overlaps.
-struct error *address_space_map(struct address_space **space, struct mapping mapping);
+struct error *address_space_map(struct address_space **shared, struct mapping mapping);
 // NULL if nothing is there.
 const struct mapping *address_space_find(const struct address_space *space, uint64_t address);
 // Where the first mapping above `address` starts, or UINT64_MAX.

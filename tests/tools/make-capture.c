@@ -74,7 +74,7 @@ static size_t put_build_id(struct buffer *out)
 {
 	size_t size = 0;
 	for (const char *hex = word("id"); hex_digit_value(*hex) >= 0; hex += 2, size++)
-		put(out, (uint64_t)(hex_digit_value(hex[0]) * 16 + hex_digit_value(hex[1])), 1);
+		put(out, (uint8_t)(hex_digit_value(hex[0]) * 16 + hex_digit_value(hex[1])), 1);
 	put_zeros(out, 20 - size);
 	return size;
 }
