@@ -1,14 +1,14 @@
 #include "common/cli.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <getopt.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <unistd.h>
 
-enum { OPTIONS_MAX = 32, FIRST_LONG_ONLY = 256, HELP_COLUMN = 26, PIPE_SIZE = 1 << 20 };
+#include "base/file.h"
+
+enum { OPTIONS_MAX = 32, FIRST_LONG_ONLY = 256, HELP_COLUMN = 26 };
 
 static const char *command_name;
 
@@ -133,9 +133,7 @@ const char *const *cli_parse(const struct cli_command *command, int argc, char *
 	argv[0] = (char *)command->name; // getopt's messages start with it
 	// A closed pipe ends a filter quietly, whatever the parent chose for itself.
 	signal(SIGPIPE, SIG_DFL);
-	// A roomy pipe lets neighbouring filters work in whole blocks. Other files refuse,
-	// harmlessly.
-	fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_SIZE);
+	file_widen_pipe(STDOUT_FILENO);
 
 	bool help = false, version = false;
 	struct cli_option options[OPTIONS_MAX] = { 0 };

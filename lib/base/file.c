@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_STEP = 1 << 16 };
+enum { READ_STEP = 1 << 16, PIPE_SIZE = 1 << 20 };
 // An endless stream must not take the machine's memory.
 static const size_t STREAM_LIMIT = (size_t)2 << 30;
 
@@ -22,6 +22,11 @@ struct error *file_open(const char *path, int *fd)
 	*fd = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3) :
 				       open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 	return *fd < 0 ? error_errno("%s", file_display_name(path)) : NULL;
+}
+
+void file_widen_pipe(int fd)
+{
+	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
 }
 
 void close_indirect(const int *fd)
@@ -60,6 +65,7 @@ struct error *file_flush(int fd, struct buffer *buffer, const char *name)
 
 static struct error *read_to_end(int fd, struct span *bytes)
 {
+	file_widen_pipe(fd);
 	CLEANUP(buffer_deinit) struct buffer all = { 0 };
 	for (size_t got = 1; got; all.size += got) {
 		if (all.size > STREAM_LIMIT)

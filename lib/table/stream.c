@@ -26,6 +26,7 @@ struct error *stream_create(const char *path, int stop_fd, struct stream **strea
 	created->stop_fd = stop_fd;
 	created->unread.src = created->packed;
 	TRY(file_open(path, &created->fd));
+	file_widen_pipe(created->fd);
 	*stream = TAKE(created);
 	return NULL;
 }
