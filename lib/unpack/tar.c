@@ -68,7 +68,7 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 	archive_write_disk_set_options(disk, ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS |
 						     ARCHIVE_EXTRACT_SECURE_NODOTDOT |
 						     ARCHIVE_EXTRACT_SECURE_SYMLINKS |
-						     ARCHIVE_EXTRACT_SPARSE | ARCHIVE_EXTRACT_TIME);
+						      ARCHIVE_EXTRACT_TIME);
 	for (;;) {
 		struct archive_entry *entry;
 		// A warning is about a name's character set, and names are used as they are.
