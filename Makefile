@@ -28,13 +28,14 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/property/*.c tests/t
 FUZZ_SOURCES := $(filter-out tests/fuzz/replay.c,$(wildcard tests/fuzz/*.c))
 FUZZ_TARGETS := $(patsubst %.c,$(BUILD)/%,$(FUZZ_SOURCES))
 C_FILES := $(wildcard lib/*/*.[ch] arch/*.[ch] bin/*.c bin/common/*.[ch] tests/*/*.[ch] examples/*/*.[ch])
+FORMATTED_FILES := $(C_FILES) $(wildcard tests/unwind/programs/*.c tests/unwind/programs/*.cc)
 SHELL_FILES := $(wildcard .ci/run pipelines/* scripts/* tests/*.bats tests/*.bash tests/bench/run \
 	tests/bench/*.bash tests/unwind/*.bash tests/unwind/record-guest examples/*.sh examples/*/*.sh)
 
 .PHONY: all recorder deps libraries recorder-libraries test test-browser test-sanitized test-threads \
 	threaded-suites \
-	fuzz lint lint-format lint-shell lint-docs lint-warnings format objects bench pipeline-demo \
-	install install-recorder uninstall dist deb clean
+	fuzz lint lint-format lint-shell lint-scripts lint-docs lint-warnings format objects bench \
+	pipeline-demo install install-recorder uninstall dist deb clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -140,11 +141,15 @@ bench: all $(TEST_PROGRAMS)
 
 TIDY_STAMPS := $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-lint: lint-format lint-shell lint-docs lint-warnings $(TIDY_STAMPS)
+lint: lint-format lint-shell lint-scripts lint-docs lint-warnings $(TIDY_STAMPS)
 lint-format: $(DEPS)
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(FORMATTED_FILES)
 lint-shell: $(DEPS)
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(SHELL_FILES)
+lint-scripts: $(DEPS)
+	@tsc --project tsconfig.json
+	@node --check tests/bench/load.js
+	@pyflakes3 tests/unwind/programs/*.py
 lint-docs: $(DEPS)
 	mandoc -T lint -W warning docs/*.[1-9]
 lint-warnings: $(DEPS)
@@ -157,7 +162,7 @@ $(BUILD)/tidy/%.c.ok: %.c .clang-tidy $(BUILD)/obj/%.o
 	@clang-tidy --quiet $< -- $(LANGUAGE) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 format:
-	@clang-format -i $(C_FILES)
+	@clang-format -i $(FORMATTED_FILES)
 
 # Installing.
 

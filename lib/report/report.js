@@ -1,12 +1,18 @@
 
 // The three pages. Each shows one event at a time, since events are never added together.
 const flame = document.getElementById('flame');
+/** @param {Row} row */
 const isNamed = row => Boolean(row.demangled || row.name);
+/** @param {Row} row */
 const isIdle = row => row.idle === '1';
+/** @param {string} text */
 const tag = text => element('span', { className: 'tag' }, text);
-const largest = (rows, name) => rows.reduce((peak, row) => Math.max(peak, Math.abs(row[name])), 0);
+/** @param {Row[]} rows @param {string} name */
+const largest = (rows, name) => rows.reduce((peak, row) => Math.max(peak, Math.abs(Number(row[name]))), 0);
+/** @param {Row} row */
 const isRemarkable = row => row.status && row.status !== 'ok';
 
+/** @param {Row} row */
 const functionName = row => row.demangled || row.name || `[${baseName(row.object ?? '') || 'unknown'}]`;
 const nameColumn = textColumn('Function', functionName, {
 	style: 'text main name',
@@ -18,11 +24,14 @@ const objectColumn = textColumn('Object', row => row.object, {
 	show: row => element('span', { title: row.object }, baseName(row.object ?? '')),
 });
 
+/** @param {Row[]} rows */
 function shareColumn(rows) {
 	const peak = largest(rows, 'period');
-	return numberColumn('Share', 'period', row => bar(`${row.percent}%`, row.period / peak, isIdle(row) ? 'idle' : ''));
+	return numberColumn('Share', 'period', row =>
+		bar(`${row.percent}%`, Number(row.period) / peak, isIdle(row) ? 'idle' : ''));
 }
 
+/** @param {Row[]} functions */
 function profileFigures(functions) {
 	const total = sum(functions, 'period');
 	const busy = functions.filter(row => !isIdle(row));
@@ -37,10 +46,12 @@ function profileFigures(functions) {
 	];
 }
 
+/** @param {string} title @param {Row[]} functions */
 function functionsSection(title, functions) {
 	const busyPeriod = sum(functions.filter(row => !isIdle(row)), 'period');
+	/** @type {Column} */
 	const ofBusy = {
-		...numberColumn('Of busy', 'period', row => !isIdle(row) && percent(row.period, busyPeriod)),
+		...numberColumn('Of busy', 'period', row => !isIdle(row) && percent(Number(row.period), busyPeriod)),
 		value: row => isIdle(row) ? 0 : Number(row.period),
 	};
 	return tableSection('function-table', title, functions,
@@ -50,6 +61,7 @@ function functionsSection(title, functions) {
 		});
 }
 
+/** @param {Row[]} objects */
 function missingSection(objects) {
 	const unnamed = objects.filter(row => ['no-object', 'mismatch', 'hidden'].includes(row.status));
 	const items = [
@@ -61,6 +73,7 @@ function missingSection(objects) {
 	return items.length && element('section', { className: 'missing' }, heading('What is missing'), list);
 }
 
+/** @param {Row[]} functions @param {Child} graph @param {(rows: Row[]) => Row[]} ofEvent */
 function reportPage(functions, graph, ofEvent) {
 	const objects = ofEvent(carriedTable('objects'));
 	return [
@@ -77,10 +90,13 @@ function reportPage(functions, graph, ofEvent) {
 	];
 }
 
+/** @param {Row[]} functions @param {Child} graph */
 function batchPage(functions, graph) {
 	const captures = carriedTable('captures');
+	/** @param {string} trust */
 	const withTrust = trust => captures.filter(row => row.trust === trust);
 	const [failed, doubtful, ok] = ['failed', 'doubtful', 'ok'].map(withTrust);
+	/** @param {string} title @param {string} name */
 	const percentColumn = (title, name) => numberColumn(title, name, row => row[name] && `${row[name]}%`);
 	return [
 		figures(figure(count(captures.length), `captures: ${failed.length} failed, ${doubtful.length} doubtful`),
@@ -100,18 +116,23 @@ function batchPage(functions, graph) {
 	];
 }
 
+/** @param {Row[]} functions @param {Child} graph */
 function comparisonPage(functions, graph) {
-	const signed = text => text > 0 ? `+${text}` : text;
+	/** @param {string} text */
+	const signed = text => Number(text) > 0 ? `+${text}` : text;
+	/** @param {Row} row */
+	const size = row => Math.abs(Number(row.change));
 	const peak = largest(functions, 'change');
+	/** @param {string} verdict */
 	const withVerdict = verdict => figure(count(functions.filter(row => row.verdict === verdict).length), verdict);
-	const bySize = [...functions].sort((a, b) => Math.abs(b.change) - Math.abs(a.change));
+	const bySize = [...functions].sort((a, b) => size(b) - size(a));
 	return [
 		figures(figure(`${count(sum(functions, 'samples_before'))} → ${count(sum(functions, 'samples_after'))}`, 'samples'),
 			...['hotter', 'colder', 'new', 'gone'].map(withVerdict)),
 		graph,
 		tableSection('function-table', 'Greatest changes', bySize, [
 			numberColumn('Points', 'change', row =>
-				bar(signed(row.change), Math.abs(row.change) / peak, row.change < 0 ? 'colder' : '')),
+				bar(signed(row.change), size(row) / peak, Number(row.change) < 0 ? 'colder' : '')),
 			numberColumn('Before', 'percent_before', row => `${row.percent_before}%`),
 			numberColumn('After', 'percent_after', row => `${row.percent_after}%`),
 			numberColumn('Period', 'period_change_percent', row =>
@@ -123,7 +144,8 @@ function comparisonPage(functions, graph) {
 }
 
 function start() {
-	const page = { report: reportPage, batch: batchPage, comparison: comparisonPage }[document.body.dataset.kind];
+	const pages = { report: reportPage, batch: batchPage, comparison: comparisonPage };
+	const page = pages[/** @type {keyof typeof pages} */ (document.body.dataset.kind)];
 	const functions = carriedTable('functions');
 	const events = [...new Set(functions.map(row => row.event))];
 	const graph = flame && element('section', { className: 'graph' }, flame);
@@ -134,8 +156,9 @@ function start() {
 	// The stacks are those of the first event.
 	function show() {
 		const event = events[chooser.selectedIndex];
+		/** @param {Row[]} rows */
 		const ofEvent = rows => rows.filter(row => row.event === event);
-		main.replaceChildren(...page(ofEvent(functions), event === events[0] && graph, ofEvent).filter(Boolean));
+		main.replaceChildren(...present(page(ofEvent(functions), event === events[0] && graph, ofEvent)));
 	}
 
 	document.body.append(element('header', {}, element('h1', {}, document.title),
