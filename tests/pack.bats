@@ -142,6 +142,14 @@ load capture
 	done
 }
 
+@test "a manifest counts only in a pack" {
+	tar -xf "$ROOT/examples/demo/capture.tar.zst" ./perf.data
+	echo 'a list of my own' >manifest.tsv
+	perf-samples --stacks perf.data | sym-resolve --archive . >/dev/null
+	echo 1 >sympipe-format
+	assert_fails 1 "no column 'object'" sym-resolve --archive . </dev/null
+}
+
 @test "a pack of a later format is refused" {
 	capture-unpack -o later "$ROOT/tests/packs/format-1.tar.zst"
 	echo 2 >later/sympipe-format

@@ -58,6 +58,7 @@ small_archive() {
 		for operand in run run/perf.data run/perf.data.tar.bz2; do
 			capture-report $operand 2>/dev/null | columns samples,name | sort | diff <(sort expected) -
 		done
+		perf-samples run/perf.data | sym-resolve --archive run 2>&1 >/dev/null | grep 'perf.data.tar.bz2 may have'
 		cp run/perf.data all/home/user/monday.data
 		cp run/perf.data.tar.bz2 all/perf.symbols.tar.bz2
 		tar -C all -cf perf.all.tar home/user/monday.data perf.symbols.tar.bz2

@@ -113,6 +113,26 @@ assert_story() {
 	assert_equal $most 2
 }
 
+@test "sizes that a header only claims cost no time or memory" {
+	need_plain_build
+	capture "${story[@]}" >whole.data
+	for offset in 16 32 48 64; do
+		cp whole.data forged.data
+		printf '\xff\xff\xff\xff\xff\xff\xff\x3f' | dd of=forged.data bs=1 seek=$offset conv=notrunc status=none
+		assert_fails 1 'forged.data: ' timeout 10 bash -c 'ulimit -v 100000; exec perf-samples forged.data'
+	done
+}
+
+@test "more events than the limit are refused" {
+	need_plain_build
+	capture 'shape pipe=1' >one.data
+	# The pipe's header has 16 bytes, and its first record describes the event in 144.
+	tail -c +17 one.data | head -c 144 >events
+	for _ in {1..15}; do cat events events >more && mv more events; done
+	head -c 16 one.data | cat - events >many.data
+	assert_fails 1 'limit of 16384 events' timeout 10 bash -c 'ulimit -v 100000; exec perf-samples many.data'
+}
+
 @test "a killed recorder's samples are read, with a message and status 1" {
 	capture 'shape killed=1' "${story[@]}" >perf.data
 	assert_fails 1 'the recorder was killed' perf-samples --tally perf.data

@@ -6,13 +6,10 @@
 #include "base/file.h"
 #include "object/debug_file.h"
 
-static struct error *check_format(const char *directory)
+static struct error *check_format(const char *path)
 {
-	struct path path;
-	if (!path_find_inside(directory, SPAN(FORMAT_NAME), &path))
-		return NULL;
 	CLEANUP(file_contents_deinit) struct file_contents contents = { 0 };
-	TRY(file_contents_init(&contents, path.text));
+	TRY(file_contents_init(&contents, path));
 	struct span rest = contents.bytes;
 	const struct span version = span_trim(span_line(&rest));
 	if (span_is(version, FORMAT_VERSION))
@@ -20,7 +17,20 @@ static struct error *check_format(const char *directory)
 	return error_create(
 		"%s: this pack has format %.*s, and this sympipe reads format " FORMAT_VERSION
 		"; install a newer one",
-		path.text, SPAN_SHOWN(version));
+		path, SPAN_SHOWN(version));
+}
+
+// In a directory that is no pack, a file of the manifest's name is the user's own.
+static struct error *read_pack(struct archive *archive)
+{
+	struct path path;
+	if (!path_find_inside(archive->directory, SPAN(FORMAT_NAME), &path))
+		return NULL;
+	TRY(check_format(path.text));
+	if (!path_find_inside(archive->directory, SPAN(MANIFEST_NAME), &path))
+		return error_create("%s: this pack has lost its " MANIFEST_NAME,
+				    archive->directory);
+	return manifest_read(&archive->manifest, path.text);
 }
 
 static struct error *open_directory(struct archive *archive, const char *directory)
@@ -37,16 +47,12 @@ static struct error *open_directory(struct archive *archive, const char *directo
 	while (span_eat_suffix(&name, "/"))
 		;
 	TRY(string_format(&archive->directory, "%.*s", (int)name.size, name.data));
-	TRY(check_format(archive->directory));
 
 	// Were `root` a link, all below it would be outside the archive.
 	TRY(string_format(&archive->root, "%s/root", archive->directory));
 	if (lstat(archive->root, &status) != 0 || !S_ISDIR(status.st_mode))
 		free(TAKE(archive->root));
-	struct path path;
-	if (path_find_inside(archive->directory, SPAN(MANIFEST_NAME), &path))
-		TRY(manifest_read(&archive->manifest, path.text));
-	return NULL;
+	return read_pack(archive);
 }
 
 struct error *archive_init(struct archive *archive, const char *directory)

@@ -25,12 +25,24 @@ static struct error *add_to_report(void *context, const struct binding *binding)
 	return message ? dict_add(&report->messages, span_of(message), &entry, NULL) : NULL;
 }
 
+static void mention_packed_symbols(const struct archive *archive, warning_fn *warn)
+{
+	static const char *const names[] = { "perf.symbols.tar.bz2", "perf.data.tar.bz2" };
+	struct path path;
+	for (size_t i = 0; i < COUNT_OF(names); i++)
+		if (path_find_inside(archive->directory, span_of(names[i]), &path))
+			warn("%s may have what is missing; unpack it there, or use capture-report",
+			     path.text);
+}
+
 struct error *report_missing(const struct resolver *resolver, warning_fn *warn)
 {
 	CLEANUP(report_deinit) struct report report = { 0 };
 	TRY(resolver_each(resolver, add_to_report, &report));
 	for (uint32_t i = 0; i < report.messages.count; i++)
 		warn("%s", report.messages.keys[i].data);
+	if (report.messages.count)
+		mention_packed_symbols(&resolver->catalog.archive, warn);
 	if (report.stripped_count)
 		warn("symbols do not cover all code in %zu file%s (%s); install debug files, or add them "
 		     "to the archive under root/usr/lib/debug",
