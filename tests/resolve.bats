@@ -31,6 +31,8 @@ app_capture() {
 	kernel_capture 0xffffffff81000000 'sample mode=1 ip=0xffffffff81000104'
 	kallsyms '0000000000000000 A fixed_percpu_data' '0000000000000000 A __per_cpu_start'
 	assert_equal "$(resolved name,status)" 'alpha|unverified'
+	echo 'mod 16384 0 - Live 0xffffffffc0001000' >cap/modules
+	assert_equal "$(resolved name,status)" 'alpha|ok'
 	sed -i 's/^[0-9a-f]*/0000000000000000/' cap/kallsyms
 	assert_equal "$(resolved name,status)" '|hidden'
 	grep kptr_restrict stderr

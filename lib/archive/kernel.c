@@ -27,7 +27,8 @@ static bool in_folder(const struct archive *archive, const char *folder, struct 
 {
 	if (!find_member(archive->directory, folder, "kallsyms", &place->kallsyms))
 		return false;
-	find_member(archive->directory, folder, "modules", &place->modules);
+	const bool is_from_proc =
+		find_member(archive->directory, folder, "modules", &place->modules);
 	find_member(archive->directory, folder, "kcore", &place->kcore);
 	const enum status by_notes =
 		find_member(archive->directory, folder, "kernel-notes", &place->notes) ?
@@ -36,7 +37,8 @@ static bool in_folder(const struct archive *archive, const char *folder, struct 
 	const struct manifest_entry *listed =
 		manifest_find(&archive->manifest, KERNEL_TABLE_IDENTITY);
 	place->is_mismatch = by_notes == STATUS_MISMATCH;
-	place->is_vouched_for = by_notes == STATUS_OK || strstr(folder, "kcore_dir") ||
+	place->is_vouched_for = by_notes == STATUS_OK || is_from_proc ||
+				strstr(folder, "kcore_dir") ||
 				(listed && listed->status == STATUS_OK);
 	return true;
 }

@@ -9,8 +9,9 @@ struct kernel_table_place {
 	struct path modules, kcore, notes;
 	// Known to be the right kernel's, by build id.
 	bool is_verified;
-	// Known to have been saved on the recording machine. Without KASLR, every build of a kernel
-	// has its anchor at one address, so that alone shows nothing.
+	// Saved from a running kernel along with the capture, as opposed to a map that the user
+	// found. Without KASLR every build has its anchor at one address, so that alone shows
+	// nothing.
 	bool is_vouched_for;
 	// The running kernel's. Its modules are the recorded ones only if they have not moved.
 	bool is_live;
