@@ -52,6 +52,7 @@ install_from() {
 }
 
 @test "the Debian package depends on every library that it links" {
+	need_plain_build
 	need_commands dpkg-shlibdeps
 	package=$(cd "$ROOT" && realpath "$(make_here deb | tail -n 1)")
 	dpkg-deb -x "$package" root
