@@ -66,6 +66,17 @@ small_archive() {
 	done
 }
 
+@test "perf archive's output is unpacked only where perf's cache lacks something" {
+	need_perf
+	busy_program app spin
+	perf record -q -e cpu-clock:u -o perf.data ./app
+	perf archive perf.data >/dev/null || skip "perf archive does not work here"
+	rm app
+	assert_equal "$(capture-unpack -o unused perf.data | columns archive) $(hottest_name perf.data)" ' spin|ok'
+	rm -r ".debug$PWD/app"
+	assert_equal "$(capture-unpack -o used perf.data | columns archive) $(hottest_name perf.data)" 'used spin|ok'
+}
+
 @test "no member of a tar is written outside it" {
 	small_archive
 	mkdir outside

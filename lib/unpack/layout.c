@@ -7,6 +7,7 @@
 #include "archive/paths.h"
 #include "base/file.h"
 #include "perf/capture.h"
+#include "unpack/cached.h"
 
 #define PERF_ARCHIVE_SUFFIX ".tar.bz2"
 
@@ -174,7 +175,7 @@ static struct error *take_capture(struct search *search, const char *path)
 	AUTO_FREE char *tar = NULL;
 	TRY(string_format(&tar, "%s" PERF_ARCHIVE_SUFFIX, path));
 	struct stat status;
-	if (stat(tar, &status) != 0 || !S_ISREG(status.st_mode))
+	if (stat(tar, &status) != 0 || !S_ISREG(status.st_mode) || is_all_in_cache(path))
 		return NULL;
 	TRY(unpack(search, tar));
 	return string_format(&search->layout->directory, "%s", search->scratch);

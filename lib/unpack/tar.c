@@ -65,10 +65,9 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 	CLEANUP(free_archive) struct archive *disk = archive_write_disk_new();
 	if (!disk)
 		return error_no_memory();
-	archive_write_disk_set_options(disk, ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS |
-						     ARCHIVE_EXTRACT_SECURE_NODOTDOT |
-						     ARCHIVE_EXTRACT_SECURE_SYMLINKS |
-						      ARCHIVE_EXTRACT_TIME);
+	archive_write_disk_set_options(
+		disk, ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS | ARCHIVE_EXTRACT_SECURE_NODOTDOT |
+			      ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_TIME);
 	for (;;) {
 		struct archive_entry *entry;
 		// A warning is about a name's character set, and names are used as they are.
