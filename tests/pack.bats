@@ -76,6 +76,7 @@ load capture
 		objcopy --only-keep-debug app$id app$id.debug
 	done
 	dwz -m "$PWD/common.debug" app11.debug app22.debug
+	objcopy --compress-debug-sections app11.debug
 	objcopy --strip-all --add-gnu-debuglink=app11.debug app11
 	capture "mmap start=0x400000 id=1100000000000001 -- $PWD/app11" 'sample ip=0x401000' >perf.data
 	capture-pack -o pack.tar.zst

@@ -1,4 +1,6 @@
-// A separate debug file without the DWARF that only debuggers read, such as where variables are.
+// A separate debug file as a pack stores it. It lacks the DWARF that only debuggers read, such as
+// where variables are. The rest is not compressed: the pack's zstd makes it smaller than zlib did,
+// and gives it back several times as fast.
 #pragma once
 
 #include "base/buffer.h"
