@@ -128,7 +128,7 @@ assert_story() {
 	capture 'shape pipe=1' >one.data
 	# The pipe's header has 16 bytes, and its first record describes the event in 144.
 	tail -c +17 one.data | head -c 144 >events
-	for _ in {1..15}; do cat events events >more && mv more events; done
+	for _ in {1..15}; do cat events events >doubled && mv doubled events; done
 	head -c 16 one.data | cat - events >many.data
 	assert_fails 1 'limit of 16384 events' timeout 10 bash -c 'ulimit -v 100000; exec perf-samples many.data'
 }
