@@ -1,6 +1,4 @@
-#include <unistd.h>
-
-#include "base/file.h"
+#include "base/output.h"
 #include "common/cli.h"
 #include "idle/mark.h"
 
@@ -39,7 +37,7 @@ static struct error *run(const char *const *operands, uint32_t arches)
 	if (print_list) {
 		CLEANUP(buffer_deinit) struct buffer out = { 0 };
 		idle_list_put(&list, arches, &out);
-		return file_flush(STDOUT_FILENO, &out, "stdout");
+		return output_flush(&out);
 	}
 	struct idle_marker marker = {
 		.list = &list,

@@ -11,10 +11,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "elf/identity.h"
 
 static bool is_this_host(const struct origin *origin)
 {
@@ -150,19 +150,9 @@ enum status host_jit_map_status(const struct identity *identity, const char *pat
 // The notes are in the byte order of the kernel, and the first has a name of a few bytes.
 static struct span noted_build_id(struct span notes)
 {
-	enum { HEADER_SIZE = 12 };
-	const enum byte_order order = notes.size && notes.data[0] ? ORDER_LITTLE : ORDER_BIG;
-	while (notes.size >= HEADER_SIZE) {
-		const uint32_t name_size = load_u32(notes.data, order);
-		const uint32_t size = load_u32(notes.data + 4, order);
-		const bool is_id = load_u32(notes.data + 8, order) == NT_GNU_BUILD_ID;
-		const struct span name = span_head(span_skip(notes, HEADER_SIZE), name_size);
-		notes = span_skip(notes, HEADER_SIZE + (size_t)align_up(name_size, 4));
-		if (is_id && span_equal(name, SPAN("GNU\0")))
-			return span_head(notes, size);
-		notes = span_skip(notes, (size_t)align_up(size, 4));
-	}
-	return SPAN("");
+	enum { ALIGNMENT = 4 };
+	return notes_build_id(notes, ALIGNMENT,
+			      notes.size && notes.data[0] ? ORDER_LITTLE : ORDER_BIG);
 }
 
 enum status kernel_notes_status(const char *notes, struct span build_id)
