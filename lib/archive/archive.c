@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "object/debug_file.h"
 
 static struct error *check_format(const char *path)
@@ -43,9 +44,7 @@ static struct error *open_directory(struct archive *archive, const char *directo
 			"%s: not a directory; unpack it with capture-unpack, or give it "
 			"to capture-report",
 			directory);
-	struct span name = span_of(directory);
-	while (span_eat_suffix(&name, "/"))
-		;
+	const struct span name = path_trim_slashes(span_of(directory));
 	TRY(string_format(&archive->directory, "%.*s", (int)name.size, name.data));
 
 	// Were `root` a link, all below it would be outside the archive.

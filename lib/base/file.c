@@ -24,6 +24,12 @@ struct error *file_open(const char *path, int *fd)
 	return *fd < 0 ? error_errno("%s", file_display_name(path)) : NULL;
 }
 
+bool file_is_regular(const char *path)
+{
+	struct stat status;
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 void file_widen_pipe(int fd)
 {
 	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);

@@ -9,6 +9,9 @@ const char *file_display_name(const char *path);
 // The caller closes the descriptor, also for "-".
 struct error *file_open(const char *path, int *fd);
 
+// Links are followed. Opening anything else, such as a FIFO, may wait for ever.
+bool file_is_regular(const char *path);
+
 // A roomy pipe lets neighbouring filters work in whole blocks. Other files are left as they are.
 void file_widen_pipe(int fd);
 
