@@ -112,6 +112,8 @@ struct arch {
 	const char *name;
 	// What uname and users call it, as shell patterns. Like every list here, it ends in NULL.
 	const char *const *aliases;
+	// Those of them that mean a 64-bit machine.
+	const char *const *names64;
 	uint16_t elf_machines[3];
 
 	// Symbols.
@@ -192,6 +194,8 @@ const struct arch *arch_by_name(struct span name);
 const struct arch *arch_by_elf_machine(uint16_t machine);
 const struct arch *arch_by_boot_image(struct span image);
 const struct arch *arch_by_file_format(struct span format);
+// Whether uname's word for a machine, such as x86_64 or s390x, is that of a 64-bit one.
+bool arch_name_is_64_bit(struct span name);
 // The error lists the known names.
 struct error *arch_require(struct span name, const struct arch **arch);
 

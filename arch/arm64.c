@@ -130,6 +130,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_arm64 = {
 	.name = "arm64",
 	.aliases = (const char *const[]){ "aarch64*", NULL },
+	.names64 = (const char *const[]){ "*", NULL },
 	.elf_machines = { EM_AARCH64 },
 	.uimage_machines = { 22 },
 	.mapping_letters = "xd",

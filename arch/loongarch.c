@@ -97,6 +97,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_loongarch = {
 	.name = "loongarch",
 	.aliases = (const char *const[]){ "loong*", NULL },
+	.names64 = (const char *const[]){ "*64", NULL },
 	.elf_machines = { MACHINE_LOONGARCH },
 	.plt_stub = plt_stub,
 	.boot_magic = { 0x38, { "\xcd\x23\x82\x81", 4 } },

@@ -63,6 +63,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_mips = {
 	.name = "mips",
 	.aliases = (const char *const[]){ "mips*", NULL },
+	.names64 = (const char *const[]){ "mips64*", NULL },
 	.elf_machines = { EM_MIPS },
 	.keeps_local_labels = true,
 	.uimage_machines = { 5, 6 },

@@ -87,6 +87,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_powerpc = {
 	.name = "powerpc",
 	.aliases = (const char *const[]){ "ppc*", "powerpc*", NULL },
+	.names64 = (const char *const[]){ "*64*", NULL },
 	.elf_machines = { EM_PPC64, EM_PPC },
 	.plt_stub = plt_stub,
 	.has_stubs_in_text = true,

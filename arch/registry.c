@@ -46,6 +46,12 @@ const struct arch *arch_by_name(struct span name)
 	return NULL;
 }
 
+bool arch_name_is_64_bit(struct span name)
+{
+	const struct arch *arch = arch_by_name(name);
+	return arch && matches_any(arch->names64, name);
+}
+
 const struct arch *arch_by_file_format(struct span format)
 {
 	for (const struct arch *const *arch = arch_registry; *arch; arch++)

@@ -115,6 +115,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_riscv = {
 	.name = "riscv",
 	.aliases = (const char *const[]){ "riscv*", NULL },
+	.names64 = (const char *const[]){ "*64", NULL },
 	.elf_machines = { EM_RISCV },
 	.keeps_local_labels = true,
 	.uimage_machines = { 26 },

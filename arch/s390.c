@@ -92,6 +92,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_s390 = {
 	.name = "s390",
 	.aliases = (const char *const[]){ "s390*", "systemz", NULL },
+	.names64 = (const char *const[]){ "s390x", NULL },
 	.elf_machines = { EM_S390 },
 	.uimage_machines = { 8 },
 	.plt_stub = plt_stub,

@@ -62,6 +62,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_sparc = {
 	.name = "sparc",
 	.aliases = (const char *const[]){ "sparc*", "sun4*", NULL },
+	.names64 = (const char *const[]){ "sparc64", "sun4[uv]", NULL },
 	.elf_machines = { EM_SPARCV9, EM_SPARC, EM_SPARC32PLUS },
 	.uimage_machines = { 10, 11 },
 	.plt_stub = plt_stub,

@@ -133,6 +133,7 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 const struct arch arch_x86 = {
 	.name = "x86",
 	.aliases = (const char *const[]){ "x86_64", "x86-64", "amd64", "i[3-6]86", "x32", NULL },
+	.names64 = (const char *const[]){ "*64", NULL },
 	.elf_machines = { EM_X86_64, EM_386 },
 	.uimage_machines = { 3, 24 },
 	.plt_stub = plt_stub,
