@@ -9,7 +9,7 @@ LANGUAGE := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSYMPIPE_VERSION='"
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -pthread -ffunction-sections -fdata-sections $(CPPFLAGS) $(CFLAGS)
 # Each command keeps only the code and the libraries that it calls.
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -Wl,--gc-sections
-CORE_LIBS := -ldw -lelf -lzstd -lz -llzma -llz4 -lbz2 -llzo2 -lm
+CORE_LIBS := -ldw -lelf -lzstd -lz -ldeflate -llzma -llz4 -lbz2 -llzo2 -lm
 # libbfd has a slower copy of the demanglers, so libiberty comes first.
 ANALYSIS_LIBS := -liberty -lopcodes-multiarch -lbfd-multiarch -larchive
 

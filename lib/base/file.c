@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 enum { READ_STEP = 1 << 16, PIPE_SIZE = 1 << 20 };
+// Copying this much costs less than setting up a mapping and taking it down.
+enum { WORTH_MAPPING = 64 << 10 };
 // An endless stream must not take the machine's memory.
 static const size_t STREAM_LIMIT = (size_t)2 << 30;
 
@@ -69,15 +71,15 @@ struct error *file_flush(int fd, struct buffer *buffer, const char *name)
 	return file_write(fd, bytes, name);
 }
 
-static struct error *read_to_end(int fd, struct span *bytes)
+static struct error *read_to_end(int fd, size_t expected_size, struct span *bytes)
 {
-	file_widen_pipe(fd);
 	CLEANUP(buffer_deinit) struct buffer all = { 0 };
+	buffer_reserve(&all, expected_size);
 	for (size_t got = 1; got; all.size += got) {
 		if (all.size > STREAM_LIMIT)
 			return error_create(
 				"more than 2 GiB from a stream; save it to a file first");
-		char *place = buffer_reserve(&all, READ_STEP);
+		char *place = buffer_reserve(&all, 0);
 		TRY(buffer_check(&all));
 		TRY(file_read_some(fd, place, all.capacity - all.size, &got));
 	}
@@ -91,8 +93,10 @@ struct error *file_contents_init_fd(struct file_contents *contents, int fd, cons
 	struct stat status;
 	if (fstat(fd, &status) != 0)
 		return error_errno("%s", name);
-	if (S_ISREG(status.st_mode) && status.st_size > 0 && lseek(fd, 0, SEEK_CUR) == 0) {
-		const size_t size = (size_t)status.st_size;
+	const size_t size = S_ISREG(status.st_mode) ? (size_t)status.st_size : 0;
+	if (!size)
+		file_widen_pipe(fd);
+	if (size > WORTH_MAPPING && lseek(fd, 0, SEEK_CUR) == 0) {
 		const void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 		if (data != MAP_FAILED) {
 			*contents = (struct file_contents){ { data, size }, .mapped = true };
@@ -101,7 +105,7 @@ struct error *file_contents_init_fd(struct file_contents *contents, int fd, cons
 		if (errno != ENODEV)
 			return error_errno("%s", name);
 	}
-	return error_wrap(read_to_end(fd, &contents->bytes), "%s", name);
+	return error_wrap(read_to_end(fd, size ? size : READ_STEP, &contents->bytes), "%s", name);
 }
 
 struct error *file_contents_init(struct file_contents *contents, const char *path)

@@ -24,7 +24,7 @@ struct error *file_write(int fd, struct span bytes, const char *name);
 // Writes and empties the buffer.
 struct error *file_flush(int fd, struct buffer *buffer, const char *name);
 
-// A whole file in memory: mapped where it can be, read where it cannot (pipes, /proc).
+// A whole file in memory: mapped, or read if it is small or cannot be (pipes, /proc).
 struct file_contents {
 	struct span bytes;
 	bool mapped;

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "arch.h"
+
 enum { IDENTITY_SIZE = 24, BUILD_ID_AT = 4, PROTECTION_EXECUTE = 4 };
 
 static struct error *read_identity(struct cursor *cursor, uint16_t misc,
@@ -53,12 +55,6 @@ static bool is_anonymous(struct span path)
 	return false;
 }
 
-// By uname's word for the machine, such as x86_64 or s390x.
-static bool is_64_bit(struct span machine)
-{
-	return span_search(machine, SPAN("64")) || span_ends(machine, "x");
-}
-
 static void interpret_user(struct mmap_record *mmap, uint64_t file_offset, bool is_executable,
 			   const struct perf_metadata *metadata)
 {
@@ -70,7 +66,7 @@ static void interpret_user(struct mmap_record *mmap, uint64_t file_offset, bool 
 		mmap->base = 0;
 	} else if (span_is(object->path, VDSO_OBJECT)) {
 		// A 64-bit kernel has a second one, for 32-bit programs.
-		if (mmap->start <= UINT32_MAX && is_64_bit(metadata->machine))
+		if (mmap->start <= UINT32_MAX && arch_name_is_64_bit(metadata->machine))
 			object->path = SPAN("[vdso32]");
 		object->kind = CODE_VDSO;
 		mmap->base = mmap->start;
