@@ -99,6 +99,21 @@ assert_whole_chain() {
 	done
 }
 
+@test "sections compressed with zstd are read, and damaged ones are named" {
+	write_program
+	gcc -O2 -g -fcf-protection=none p.c -o whole
+	objcopy --compress-debug-sections=zstd whole p || skip "objcopy lacks zstd"
+	assert_whole_chain p
+	objcopy --compress-debug-sections=zlib whole p
+	offset=$((0x$(objdump -h p | mawk '$2 == ".debug_info" { print $6 }')))
+	printf damage | dd of=p bs=1 seek=$((offset + 40)) conv=notrunc
+	code_addresses p >addresses
+	assert_fails 1 '.debug_info: damaged zlib data' sym-resolve --symbols p --lines <addresses
+	# The middle of the unpacked size.
+	printf '\377\377' | dd of=p bs=1 seek=$((offset + 11)) conv=notrunc
+	assert_fails 1 'bytes cannot unpack to' sym-resolve --symbols p --lines <addresses
+}
+
 @test "no debug information is no error" {
 	write_program
 	gcc -O2 p.c -o p
@@ -164,6 +179,8 @@ assert_whole_chain() {
 		# shellcheck disable=SC2086
 		clang --target=$target -O2 -g -fuse-ld=lld -nostdlib -static -Wl,-e,main p.c -o p
 		agrees_with_llvm p
+		eu-elfcompress -q -t zlib -o packed p
+		frames packed <addresses | cmp - <(frames p <addresses)
 	done
 }
 

@@ -95,12 +95,3 @@ bool find_by_build_id(const char *tree, struct span build_id, const char *member
 	}
 	return false;
 }
-
-void put_debug_path(struct span build_id, struct buffer *out)
-{
-	buffer_put_string(out, DEBUG_ROOT "/.build-id/");
-	buffer_put_hex_bytes(out, span_head(build_id, 1));
-	buffer_put_byte(out, '/');
-	buffer_put_hex_bytes(out, span_skip(build_id, 1));
-	buffer_put_string(out, ".debug");
-}

@@ -20,5 +20,3 @@ void archive_deinit(struct archive *archive);
 // `member` of the entry for this id (hex) in a .build-id tree of perf's.
 bool find_by_build_id(const char *tree, struct span build_id, const char *member,
 		      struct path *found);
-// Where distributions put the debug file for this id (raw), from the root.
-void put_debug_path(struct span build_id, struct buffer *out);

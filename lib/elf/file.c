@@ -1,8 +1,22 @@
 #include "elf/file.h"
 
+#include <pthread.h>
+
 bool is_elf(struct span bytes)
 {
 	return span_starts(bytes, ELFMAG);
+}
+
+static void start_libelf(void)
+{
+	elf_version(EV_CURRENT);
+}
+
+Elf *elf_of_bytes(struct span bytes)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, start_libelf);
+	return elf_memory((char *)bytes.data, bytes.size);
 }
 
 struct error *elf_failure(const char *what)

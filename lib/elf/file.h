@@ -24,6 +24,9 @@ struct elf_file {
 };
 
 bool is_elf(struct span bytes);
+// libelf's handle on a file or an archive, or NULL. The bytes may be read-only, so nothing may
+// have libelf unpack a section: see elf/compressed.h.
+Elf *elf_of_bytes(struct span bytes);
 // Takes over `elf`, which may be NULL after a failure of libelf.
 struct error *elf_file_init(struct elf_file *file, Elf *elf);
 void elf_file_deinit(struct elf_file *file);

@@ -1,8 +1,8 @@
 #include "object/debug_file.h"
 
-#include <sys/stat.h>
 #include <zlib.h>
 
+#include "base/path.h"
 #include "elf/identity.h"
 #include "object/internal.h"
 
@@ -26,11 +26,19 @@ bool object_is_debug_file(const struct object *object, const struct object *debu
 struct object *open_regular_object(void *context, const char *path)
 {
 	(void)context;
-	struct stat status;
 	struct object *object = NULL;
-	if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+	if (file_is_regular(path))
 		error_destroy(object_open(path, &object));
 	return object;
+}
+
+void put_debug_path(const char *root, struct span build_id, struct buffer *out)
+{
+	buffer_printf(out, "%s/.build-id/", root);
+	buffer_put_hex_bytes(out, span_head(build_id, 1));
+	buffer_put_byte(out, '/');
+	buffer_put_hex_bytes(out, span_skip(build_id, 1));
+	buffer_put_string(out, ".debug");
 }
 
 // Each path is followed by a NUL.
@@ -38,14 +46,10 @@ static void list_places(const struct object *object, struct span path, const cha
 			struct buffer *places)
 {
 	if (object->build_id.size > 1) {
-		buffer_printf(places, "%s/.build-id/", root);
-		buffer_put_hex_bytes(places, span_head(object->build_id, 1));
-		buffer_put_byte(places, '/');
-		buffer_put_hex_bytes(places, span_skip(object->build_id, 1));
-		buffer_printf(places, ".debug%c", '\0');
+		put_debug_path(root, object->build_id, places);
+		buffer_put_byte(places, '\0');
 	}
-	const char *slash = span_find_last(path, '/');
-	const int folder = slash ? (int)(slash + 1 - path.data) : 0;
+	const int folder = (int)path_directory(path).size;
 	const struct span link = object_debug_link(object);
 	if (link.size && !span_find(link, '/')) {
 		buffer_printf(places, "%.*s%.*s%c", folder, path.data, SPAN_SHOWN(link), '\0');
@@ -58,7 +62,7 @@ static void list_places(const struct object *object, struct span path, const cha
 	if (!span_starts(path, "/"))
 		return;
 	// A module's debug file is not compressed.
-	const char *module_end = span_search(span_skip(path, (size_t)folder), SPAN(".ko."));
+	const char *module_end = span_search(span_base_name(path), SPAN(".ko."));
 	const int size = module_end ? (int)(module_end + 3 - path.data) : (int)path.size;
 	buffer_printf(places, "%s%.*s%c", root, size, path.data, '\0');
 	buffer_printf(places, "%s%.*s.debug%c", root, size, path.data, '\0');
@@ -68,7 +72,8 @@ static void list_places(const struct object *object, struct span path, const cha
 static bool has_more_to_tell(const struct object *debug)
 {
 	return object_has_full_symbols(debug) ||
-	       elf_section_named(&debug->elf, SPAN(".debug_info"));
+	       elf_section_named(&debug->elf, SPAN(".debug_info")) ||
+	       elf_section_named(&debug->elf, SPAN(".zdebug_info"));
 }
 
 struct error *object_find_debug_file(const struct object *object, const char *path,

@@ -1,9 +1,13 @@
 // Separate debug files, in the places where distributions and objcopy put them.
 #pragma once
 
+#include "base/buffer.h"
 #include "object/object.h"
 
 #define DEBUG_ROOT "/usr/lib/debug"
+
+// Where the debug file for this id (raw) is under `root`.
+void put_debug_path(const char *root, struct span build_id, struct buffer *out);
 
 // The object at `path`, or NULL if there is none that can be read.
 typedef struct object *object_opener(void *context, const char *path);

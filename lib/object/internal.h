@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/file.h"
-#include "elf/file.h"
 #include "kernel/tables.h"
 #include "object/object.h"
 
@@ -35,8 +34,8 @@ struct object {
 	struct elf_file mini;
 };
 
-// Takes off containers until it is clear what `object->contents` is. `fd` is that file.
-struct error *object_recognise(struct object *object, int fd);
+// Takes off containers until it is clear what `object->contents` is.
+struct error *object_recognise(struct object *object);
 // Adds the symbols of each member, with the member's name as their module.
 struct error *archive_add_symbols(const struct object *object, const struct symbol_request *request,
 				  struct symtab *table);

@@ -6,7 +6,7 @@ struct error *object_open_fd(int fd, const char *name, struct object **object)
 	TRY(ALLOCATE(opened, 1));
 	TRY(string_format(&opened->name, "%s", name));
 	TRY(file_contents_init_fd(&opened->contents, fd, name));
-	TRY(error_wrap(object_recognise(opened, fd), "%s", name));
+	TRY(error_wrap(object_recognise(opened), "%s", name));
 	*object = TAKE(opened);
 	return NULL;
 }
@@ -43,6 +43,11 @@ struct target object_target(const struct object *object)
 Elf *object_elf(const struct object *object)
 {
 	return object->elf.elf;
+}
+
+const struct elf_file *object_headers(const struct object *object)
+{
+	return &object->elf;
 }
 
 struct span object_build_id(const struct object *object)

@@ -1,9 +1,7 @@
 // Any file that holds symbols or code, recognised by its content and unpacked if need be.
 #pragma once
 
-#include <libelf.h>
-
-#include "arch.h"
+#include "elf/file.h"
 #include "symbols/symtab.h"
 
 enum object_kind {
@@ -25,6 +23,8 @@ enum object_kind object_kind(const struct object *object);
 struct target object_target(const struct object *object);
 // The ELF file, if there is one: also the one inside a boot image.
 Elf *object_elf(const struct object *object);
+// That file's headers; all zero if there is none.
+const struct elf_file *object_headers(const struct object *object);
 // Raw bytes from the file's own note; empty if it has none.
 struct span object_build_id(const struct object *object);
 // The name in .gnu_debuglink; empty if it has none.

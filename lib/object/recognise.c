@@ -1,6 +1,5 @@
 // Takes containers and compression off a file, layer by layer.
 #include <ar.h>
-#include <pthread.h>
 
 #include "compress/decompress.h"
 #include "elf/identity.h"
@@ -14,7 +13,6 @@ enum { DEPTH_LIMIT = 8, STREAM_LIMIT = 256 };
 
 struct recogniser {
 	struct object *object;
-	int fd;
 	// Over all layers and false starts.
 	size_t streams_tried;
 	uint64_t bytes_unpacked;
@@ -39,47 +37,11 @@ static struct layer inner_layer(struct layer outer, struct span bytes)
 	return outer;
 }
 
-static void start_libelf(void)
-{
-	elf_version(EV_CURRENT);
-}
-
-// libelf writes to memory that it is given, when libdw has it unpack a section. It gets the file
-// itself, or a copy of bytes in the middle of one.
-static Elf *begin_elf(struct recogniser *recogniser, struct span bytes)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, start_libelf);
-	const struct file_contents *contents = &recogniser->object->contents;
-	if (!contents->mapped || bytes.data != contents->bytes.data)
-		return elf_memory((char *)bytes.data, bytes.size);
-	Elf *elf = elf_begin(recogniser->fd, ELF_C_READ_MMAP, NULL);
-	elf_cntl(elf, ELF_C_FDREAD);
-	return elf;
-}
-
-// The innermost buffer is the one that the object goes on using.
-static struct error *recognise_owned(struct recogniser *recogniser, struct layer outer,
-				     struct buffer *bytes)
-{
-	TRY(buffer_check(bytes));
-	TRY(recognise(recogniser, inner_layer(outer, buffer_span(bytes))));
-	if (!recogniser->object->unpacked.data) {
-		recogniser->object->unpacked = *bytes;
-		*bytes = (struct buffer){ 0 };
-	}
-	return NULL;
-}
-
 static struct error *recognise_payload(struct recogniser *recogniser, struct layer outer,
 				       struct span payload)
 {
 	outer.in_boot_image = true;
-	if (!is_elf(payload))
-		return recognise(recogniser, inner_layer(outer, payload));
-	CLEANUP(buffer_deinit) struct buffer copy = { 0 };
-	buffer_put(&copy, payload);
-	return recognise_owned(recogniser, outer, &copy);
+	return recognise(recogniser, inner_layer(outer, payload));
 }
 
 static struct error *recognise_stream(struct recogniser *recogniser, struct layer layer,
@@ -89,7 +51,14 @@ static struct error *recognise_stream(struct recogniser *recogniser, struct laye
 	struct error *err = decompress(compression, layer.bytes, &unpacked);
 	recogniser->streams_tried++;
 	recogniser->bytes_unpacked += unpacked.size;
-	return err ? err : recognise_owned(recogniser, layer, &unpacked);
+	TRY(err);
+	TRY(recognise(recogniser, inner_layer(layer, buffer_span(&unpacked))));
+	// The innermost buffer is the one that the object goes on using.
+	if (!recogniser->object->unpacked.data) {
+		recogniser->object->unpacked = unpacked;
+		unpacked = (struct buffer){ 0 };
+	}
+	return NULL;
 }
 
 struct error *error_no_kallsyms(void)
@@ -165,17 +134,14 @@ static struct error *recognise_elf(struct recogniser *recogniser, struct layer l
 {
 	struct object *object = recogniser->object;
 	CLEANUP(elf_file_deinit) struct elf_file file = { 0 };
-	TRY(elf_file_init(&file, begin_elf(recogniser, layer.bytes)));
+	TRY(elf_file_init(&file, elf_of_bytes(layer.bytes)));
 	const struct span payload = boot_elf_payload(&file);
 	if (payload.size) {
-		// The same bytes, in memory that outlives `file`.
-		const struct span inside = { layer.bytes.data + (payload.data - file.bytes.data),
-					     payload.size };
 		const bool is_named = payload.data != file.bytes.data + SELFMAG;
 		layer.arch = file.target.arch;
 		struct error *err = is_named ?
-					    recognise_payload(recogniser, layer, inside) :
-					    search_streams(recogniser, inner_layer(layer, inside));
+					    recognise_payload(recogniser, layer, payload) :
+					    search_streams(recogniser, inner_layer(layer, payload));
 		if (!err || is_named)
 			return err;
 		error_destroy(err);
@@ -208,7 +174,7 @@ static struct error *recognise(struct recogniser *recogniser, struct layer layer
 		return recognise_elf(recogniser, layer);
 	if (!layer.in_boot_image && span_starts(layer.bytes, ARMAG)) {
 		object->kind = OBJECT_ARCHIVE;
-		object->archive = begin_elf(recogniser, layer.bytes);
+		object->archive = elf_of_bytes(layer.bytes);
 		return object->archive ? NULL : elf_failure("archive");
 	}
 	if (span_starts(layer.bytes, "!<thin>\n"))
@@ -226,8 +192,8 @@ static struct error *recognise(struct recogniser *recogniser, struct layer layer
 			      recognise_flat(recogniser, layer);
 }
 
-struct error *object_recognise(struct object *object, int fd)
+struct error *object_recognise(struct object *object)
 {
-	return recognise(&(struct recogniser){ .object = object, .fd = fd },
+	return recognise(&(struct recogniser){ .object = object },
 			 (struct layer){ .bytes = object->contents.bytes });
 }

@@ -19,8 +19,8 @@ static struct error *open_mini_debug_info(struct object *object)
 		return error_create("not compressed data");
 	object->mini_bytes.size = 0;
 	TRY(decompress(compression, section->bytes, &object->mini_bytes));
-	struct error *err = elf_file_init(
-		&object->mini, elf_memory(object->mini_bytes.data, object->mini_bytes.size));
+	struct error *err =
+		elf_file_init(&object->mini, elf_of_bytes(buffer_span(&object->mini_bytes)));
 	if (err)
 		elf_file_deinit(&object->mini);
 	return err;

@@ -7,7 +7,6 @@
 #include "base/file.h"
 #include "pack/slim.h"
 #include "resolve/catalog.h"
-#include "source/sections.h"
 #include "symbols/tsv.h"
 
 void pack_deinit(struct pack *pack)
@@ -62,14 +61,15 @@ static struct error *copy_by_id(struct pack *pack, struct span build_id, const s
 
 	CLEANUP(buffer_deinit) struct buffer member = { 0 };
 	buffer_put_string(&member, "root");
-	put_debug_path(build_id, &member);
+	put_debug_path(DEBUG_ROOT, build_id, &member);
 	TRY(error_first(buffer_check(&copy), buffer_check(&member)));
 	return staging_write(&pack->staging, buffer_span(&member), buffer_span(&copy));
 }
 
 static struct error *add_shared_debug_file(struct pack *pack, const struct code_file *file)
 {
-	if (!has_section(object_elf(file->debug ? file->debug : file->object), ".gnu_debugaltlink"))
+	if (!elf_section_named(object_headers(file->debug ? file->debug : file->object),
+			       SPAN(".gnu_debugaltlink")))
 		return NULL;
 	struct path path;
 	AUTO(source_map) *lines = NULL;

@@ -1,7 +1,6 @@
 #include "resolve/module.h"
 
 #include "resolve/kernel.h"
-#include "source/sections.h"
 
 static uint64_t lowest_function(const struct symtab *table, uint32_t module)
 {
@@ -97,10 +96,10 @@ static enum status compare_with_table(const struct binding *binding, const struc
 // The loader lays out code sections in the file's order, so only the first has a known place.
 static bool starts_with_text(const struct symbol_file *symbols)
 {
-	for (struct section_walk walk = { .elf = object_elf(symbols->file.object) };
-	     section_walk_next(&walk);)
-		if (walk.header.sh_flags & SHF_EXECINSTR)
-			return span_is(walk.name, ".text");
+	const struct elf_file *file = object_headers(symbols->file.object);
+	for (size_t i = 0; i < file->section_count; i++)
+		if (file->sections[i].header.sh_flags & SHF_EXECINSTR)
+			return span_is(file->sections[i].name, ".text");
 	return false;
 }
 

@@ -3,7 +3,6 @@
 #include <dwarf.h>
 
 #include "source/relocate.h"
-#include "source/sections.h"
 #include "source/shared.h"
 
 // Stands for the address of a name that several sections have.
@@ -14,94 +13,91 @@ struct error *libdw_error(void)
 	return error_create("%s", dwarf_errmsg(-1));
 }
 
-static bool has_dwarf(Elf *elf)
-{
-	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
-		if (span_is(dwarf_section_kind(walk.name), "info"))
-			return walk.header.sh_type != SHT_NOBITS && walk.header.sh_size;
-	return false;
-}
+// All that lines and inlined functions are read from, the largest first.
+static const char *const read_kinds[] = { "info",   "line",     "str",  "ranges",      "rnglists",
+					  "abbrev", "line_str", "addr", "str_offsets", NULL };
 
-static struct error *note_code(struct debug_file *file, const struct section_walk *walk)
+static struct error *note_address(struct debug_file *file, const struct elf_section *section)
 {
-	const uint64_t start = walk->header.sh_addr;
-	if (file->relocated) {
-		uint32_t entry;
-		bool added;
-		TRY(dict_add(&file->section_addresses, walk->name, &entry, &added));
-		*(uint64_t *)dict_value(&file->section_addresses, entry) =
-			added ? start : AMBIGUOUS;
-	}
-	return range_map_add(&file->code, start, start + walk->header.sh_size,
-			     (uint32_t)elf_ndxscn(walk->section));
-}
-
-// libdw has unpacked every section that it can, and ignores the rest.
-static struct error *note_dwarf(struct debug_file *file, const struct section_walk *walk)
-{
-	if (walk->header.sh_flags & SHF_COMPRESSED)
-		return error_create(
-			"%.*s is damaged, or compressed in a way that this libelf lacks; "
-			"try objcopy --decompress-debug-sections",
-			SPAN_SHOWN(walk->name));
-	file->dwarf_size += walk->header.sh_size;
-	const struct span kind = dwarf_section_kind(walk->name);
-	struct span *bytes = span_is(kind, "line")     ? &file->lines :
-			     span_is(kind, "str")      ? &file->strings :
-			     span_is(kind, "line_str") ? &file->line_strings :
-							 NULL;
-	const Elf_Data *data = bytes ? elf_getdata(walk->section, NULL) : NULL;
-	if (data && data->d_buf)
-		*bytes = (struct span){ data->d_buf, data->d_size };
+	uint32_t entry;
+	bool added;
+	TRY(dict_add(&file->section_addresses, section->name, &entry, &added));
+	*(uint64_t *)dict_value(&file->section_addresses, entry) =
+		added ? section->header.sh_addr : AMBIGUOUS;
 	return NULL;
 }
 
-static struct error *note_sections(struct debug_file *file, Elf *elf)
+static struct error *note_code(struct debug_file *file, const struct elf_file *elf)
 {
-	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);) {
-		if (walk.header.sh_flags & SHF_EXECINSTR)
-			TRY(note_code(file, &walk));
-		else if (is_needed_dwarf_section(walk.name))
-			TRY(note_dwarf(file, &walk));
+	for (uint32_t i = 1; i < elf->section_count; i++) {
+		const GElf_Shdr *header = &elf->sections[i].header;
+		if (!(header->sh_flags & SHF_EXECINSTR))
+			continue;
+		if (file->relocated)
+			TRY(note_address(file, &elf->sections[i]));
+		TRY(range_map_add(&file->code, header->sh_addr, header->sh_addr + header->sh_size,
+				  i));
 	}
 	return range_map_finish(&file->code);
 }
 
+// As libdw sees them, which in a relocated image differs from the file.
+static struct span contents_of(const struct dwarf_image *image, const char *kind)
+{
+	const struct elf_section *section = dwarf_section(image->file, kind);
+	const Elf_Data *data =
+		section ? elf_getdata(elf_getscn(image->file->elf,
+						 (size_t)(section - image->file->sections)),
+				      NULL) :
+			  NULL;
+	return data && data->d_buf ? (struct span){ data->d_buf, data->d_size } : SPAN("");
+}
+
+static void note_dwarf(struct debug_file *file)
+{
+	file->lines = contents_of(&file->image, "line");
+	file->strings = contents_of(&file->image, "str");
+	file->line_strings = contents_of(&file->image, "line_str");
+	for (const char *const *kind = read_kinds; *kind; kind++)
+		file->dwarf_size += contents_of(&file->image, *kind).size;
+}
+
 // All are made here, since making one changes the Elf.
-static struct error *make_readers(struct debug_file *file, Elf *elf,
-				  const struct source_options *options)
+static struct error *make_readers(struct debug_file *file)
 {
 	for (const uint32_t wanted = thread_count(); file->reader_count < wanted;) {
 		struct debug_reader *reader = &file->readers[file->reader_count++];
 		pthread_mutex_init(&reader->lock, NULL);
-		reader->main = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+		reader->main = dwarf_image_open(&file->image);
 		if (!reader->main)
-			return error_first(note_sections(file, elf), libdw_error());
-		if (reader == file->readers)
-			TRY(find_shared_file(reader->main, options, &file->shared));
-		if (file->shared)
-			reader->shared =
-				dwarf_begin_elf(object_elf(file->shared), DWARF_C_READ, NULL);
+			return libdw_error();
+		reader->shared = dwarf_image_open(&file->shared_image);
 		if (reader->shared)
 			dwarf_setalt(reader->main, reader->shared);
 	}
 	return NULL;
 }
 
-struct error *debug_file_init(struct debug_file *file, Elf *elf,
+struct error *debug_file_init(struct debug_file *file, const struct elf_file *elf,
 			      const struct source_options *options)
 {
 	file->section_addresses = DICT_OF(uint64_t);
-	GElf_Ehdr header;
-	if (!elf || !gelf_getehdr(elf, &header) || !has_dwarf(elf))
+	file->order = elf->target.order;
+	if (!dwarf_section(elf, "info"))
 		return NULL;
-	file->order = header.e_ident[EI_DATA] == ELFDATA2MSB ? ORDER_BIG : ORDER_LITTLE;
-	if (header.e_type == ET_REL)
-		TRY(relocate_dwarf(elf, &file->relocated, &elf));
-	if (!elf)
+	TRY(elf->header.e_type == ET_REL ?
+		    relocate_dwarf(elf, read_kinds, &file->relocated, &file->image) :
+		    dwarf_image_init(&file->image, elf, read_kinds));
+	if (!file->image.file)
 		return NULL;
-	TRY(make_readers(file, elf, options));
-	return note_sections(file, elf);
+	TRY(find_shared_file(elf, options, &file->shared));
+	if (file->shared)
+		TRY(error_wrap(dwarf_image_init(&file->shared_image, object_headers(file->shared),
+						read_kinds),
+			       "its dwz file"));
+	TRY(make_readers(file));
+	note_dwarf(file);
+	return note_code(file, file->relocated ? file->image.file : elf);
 }
 
 void debug_file_deinit(struct debug_file *file)
@@ -110,6 +106,8 @@ void debug_file_deinit(struct debug_file *file)
 		dwarf_end(file->readers[i].main);
 		dwarf_end(file->readers[i].shared);
 	}
+	dwarf_image_deinit(&file->image);
+	dwarf_image_deinit(&file->shared_image);
 	object_release(&file->shared);
 	dwfl_end(file->relocated);
 	range_map_deinit(&file->code);

@@ -6,7 +6,8 @@
 
 #include "base/dict.h"
 #include "base/ordered.h"
-#include "source/ranges.h"
+#include "source/image.h"
+#include "source/range_map.h"
 #include "source/source.h"
 
 // libdw fills its caches without locks, so a thread borrows handles of its own.
@@ -19,6 +20,7 @@ struct debug_file {
 	struct debug_reader readers[THREADS_MAX];
 	uint32_t reader_count; // 0 if there is no usable DWARF
 	struct object *shared;
+	struct dwarf_image image, shared_image;
 
 	enum byte_order order;
 	struct span lines, strings, line_strings;
@@ -26,13 +28,13 @@ struct debug_file {
 	// The executable sections. The linker moves the addresses of code it discards out of them.
 	struct range_map code;
 
-	// For a relocatable file: the copy that is read, and where each section lies in it.
+	// For a relocatable file: the owner of its image, and where each section lies in it.
 	Dwfl *relocated;
 	struct dict section_addresses;
 };
 
 // `file` is all zero.
-struct error *debug_file_init(struct debug_file *file, Elf *elf,
+struct error *debug_file_init(struct debug_file *file, const struct elf_file *elf,
 			      const struct source_options *options);
 void debug_file_deinit(struct debug_file *file);
 

@@ -159,9 +159,11 @@ bool line_table_find(const struct line_table *table, uint64_t address, uint32_t 
 	const uint32_t sequence = range_map_find(&table->sequence_at, address);
 	if (sequence == RANGE_ABSENT)
 		return false;
-	const size_t first = table->sequences[sequence], end = table->sequences[sequence + 1];
-	const uint64_t value = last_at_or_below(table->rows + first, end - first, address)->value;
-	*file = (uint32_t)(value >> 32);
-	*line = (uint32_t)value;
+	const struct sort_item *row = table->rows + table->sequences[sequence];
+	for (size_t left = table->sequences[sequence + 1] - table->sequences[sequence]; left > 1;
+	     left -= left / 2)
+		row += row[left / 2].key <= address ? left / 2 : 0;
+	*file = (uint32_t)(row->value >> 32);
+	*line = (uint32_t)row->value;
 	return true;
 }

@@ -2,6 +2,7 @@
 // which the linker discarded, and moved to address 0, fall among those of a program's real code.
 #pragma once
 
+#include "base/sort.h"
 #include "source/header.h"
 
 // An all-zero table is empty.

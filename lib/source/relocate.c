@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include "base/file.h"
-#include "source/sections.h"
 
 static int find_no_file(Dwfl_Module *module, void **user_data, const char *name, Dwarf_Addr base,
 			const char *path, const char *link, GElf_Word checksum, char **found)
@@ -13,36 +12,36 @@ static int find_no_file(Dwfl_Module *module, void **user_data, const char *name,
 	return -1;
 }
 
-// libdwfl removes the relocations that it applies, and passes over the others in silence.
-static bool is_fully_relocated(Elf *elf)
+// libdwfl unpacks sections and removes the relocations that it applies. Where it cannot, it says
+// nothing.
+static bool is_ready(const struct elf_file *file, const char *kind)
 {
-	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);) {
-		struct span target = walk.name;
-		if ((span_eat(&target, ".rela") || span_eat(&target, ".rel") ||
-		     span_eat(&target, ".crel")) &&
-		    is_needed_dwarf_section(target) && walk.header.sh_size)
+	const struct elf_section *wanted = dwarf_section(file, kind);
+	for (size_t i = 1; wanted && i < file->section_count; i++) {
+		const struct elf_section *section = &file->sections[i];
+		if ((span_starts(section->name, ".rel") || span_starts(section->name, ".crel")) &&
+		    section->header.sh_info == (size_t)(wanted - file->sections) &&
+		    section->header.sh_size)
 			return false;
 	}
-	return true;
+	return !wanted || !(wanted->header.sh_flags & SHF_COMPRESSED);
 }
 
-struct error *relocate_dwarf(Elf *elf, Dwfl **owner, Elf **copy)
+struct error *relocate_dwarf(const struct elf_file *file, const char *const *kinds, Dwfl **owner,
+			     struct dwarf_image *image)
 {
 	static const Dwfl_Callbacks callbacks = {
 		.find_debuginfo = find_no_file,
 		.section_address = dwfl_offline_section_address,
 	};
-	*copy = NULL;
 	*owner = dwfl_begin(&callbacks);
 	if (!*owner)
 		return error_no_memory();
 
-	struct span bytes = { 0 };
-	bytes.data = elf_rawfile(elf, &bytes.size);
 	AUTO_CLOSE int fd = memfd_create("relocatable", MFD_CLOEXEC);
 	if (fd < 0)
 		return error_errno("memfd_create");
-	TRY(file_write(fd, bytes, "a copy in memory"));
+	TRY(file_write(fd, file->bytes, "a copy in memory"));
 
 	Dwfl_Module *module = dwfl_report_offline(*owner, "", "", fd);
 	if (!module)
@@ -51,7 +50,13 @@ struct error *relocate_dwarf(Elf *elf, Dwfl **owner, Elf **copy)
 	dwfl_report_end(*owner, NULL, NULL);
 	Dwarf_Addr bias;
 	Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
-	if (dwarf && is_fully_relocated(dwarf_getelf(dwarf)))
-		*copy = dwarf_getelf(dwarf);
+	if (!dwarf)
+		return NULL;
+	// Given a handle, elf_begin() adds a reference to it.
+	TRY(elf_file_init(&image->copy, elf_begin(-1, ELF_C_READ, dwarf_getelf(dwarf))));
+	for (; *kinds; kinds++)
+		if (!is_ready(&image->copy, *kinds))
+			return NULL;
+	image->file = &image->copy;
 	return NULL;
 }

@@ -3,8 +3,9 @@
 
 #include <elfutils/libdwfl.h>
 
-#include "base/error.h"
+#include "source/image.h"
 
-// Makes a copy in which each section has an address and the DWARF is relocated. `copy` is NULL if
-// libdw cannot apply every relocation that matters. The caller ends `owner`, also after an error.
-struct error *relocate_dwarf(Elf *elf, Dwfl **owner, Elf **copy);
+// Makes a copy in which each section has an address and the DWARF is relocated. The image stays
+// empty unless libdw can do that for all `kinds`. The caller ends `owner`, also after an error.
+struct error *relocate_dwarf(const struct elf_file *file, const char *const *kinds, Dwfl **owner,
+			     struct dwarf_image *image);

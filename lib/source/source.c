@@ -64,7 +64,7 @@ struct error *source_map_create(const struct object *debug, const struct source_
 	AUTO(source_map) *created = NULL;
 	TRY(ALLOCATE(created, 1));
 	created->wants_inlines = options->inlines;
-	TRY(error_wrap(debug_file_init(&created->file, object_elf(debug), options), "DWARF"));
+	TRY(error_wrap(debug_file_init(&created->file, object_headers(debug), options), "DWARF"));
 	if (created->file.reader_count)
 		TRY(error_wrap(list_units(created, created->file.readers[0].main), ".debug_info"));
 	*map = TAKE(created);
@@ -75,8 +75,7 @@ void source_map_destroy(struct source_map *map)
 {
 	for (size_t i = 0; i < map->unit_count; i++) {
 		struct unit *unit = &map->units[i];
-		if (unit->damage)
-			error_destroy(unit->damage);
+		error_destroy(unit->damage);
 		line_header_deinit(&unit->header);
 		line_table_deinit(&unit->lines);
 		inline_table_deinit(&unit->inlines);

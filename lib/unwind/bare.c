@@ -1,18 +1,14 @@
 #include "unwind/bare.h"
 
-#include "source/sections.h"
-
 enum { INSTRUCTION_UNIT = 2, LONGEST_STUB = 32, ENTRY_CODE_SIZE = 96 };
 
 // The table starts with the code that binds a symbol. That moves the stack pointer, and may then go
 // on just like a stub.
-static bool is_in_binder(Elf *elf, uint64_t address)
+static bool is_in_binder(const struct object *object, uint64_t address)
 {
 	enum { SHORTEST_BINDER = 16 };
-	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
-		if (span_is(walk.name, ".plt"))
-			return address - walk.header.sh_addr < SHORTEST_BINDER;
-	return false;
+	const struct elf_section *table = elf_section_named(object_headers(object), SPAN(".plt"));
+	return table && address - table->header.sh_addr < SHORTEST_BINDER;
 }
 
 // 0 if none starts here.
@@ -25,7 +21,7 @@ static size_t stub_size(const struct object *object, uint64_t address)
 					    .is_64 = target.is_64 };
 	uint64_t slot;
 	const size_t size = target.arch->plt_stub ? target.arch->plt_stub(&code, &slot) : 0;
-	return size && !is_in_binder(object_elf(object), address) ? size : 0;
+	return size && !is_in_binder(object, address) ? size : 0;
 }
 
 bool is_in_stub(const struct object *object, uint64_t address)
@@ -38,11 +34,9 @@ bool is_in_stub(const struct object *object, uint64_t address)
 
 bool is_near_entry(const struct object *object, uint64_t address, uint64_t *entry)
 {
-	GElf_Ehdr header;
-	if (!gelf_getehdr(object_elf(object), &header) || !header.e_entry)
-		return false;
-	*entry = header.e_entry & ~object_target(object).arch->code_mode_bits;
-	return address - *entry < ENTRY_CODE_SIZE;
+	*entry = object_headers(object)->header.e_entry &
+		 ~object_target(object).arch->code_mode_bits;
+	return *entry && address - *entry < ENTRY_CODE_SIZE;
 }
 
 const struct arch_trampoline *find_trampoline(const struct object *object,

@@ -3,20 +3,21 @@
 #include <dwarf.h>
 
 #include "base/dict.h"
-#include "source/sections.h"
+#include "source/image.h"
 #include "unwind/bare.h"
 
-enum { SOURCES = 3 };
+// A file's .debug_frame. It may have to be unpacked, so it is opened only when needed.
+struct debug_frames {
+	const struct object *object; // NULL once opened
+	struct dwarf_image image;
+	Dwarf *dwarf;
+};
 
 struct frame_table {
 	const struct arch_registers *registers;
 	const struct object *object;
-	Elf *files[SOURCES - 1];
-	// .eh_frame, then each file's .debug_frame. Those cost a whole Dwarf, so they are opened
-	// late.
-	Dwarf_CFI *sources[SOURCES];
-	Dwarf *dwarfs[SOURCES - 1];
-	bool has_opened_dwarfs;
+	Dwarf_CFI *eh_frames;
+	struct debug_frames debug_frames[2];
 	struct dict rules;
 	struct arena memory;
 };
@@ -35,8 +36,8 @@ struct error *frame_table_create(const struct object *object, const struct objec
 	**table = (struct frame_table){
 		.registers = registers,
 		.object = object,
-		.files = { object_elf(object), debug ? object_elf(debug) : NULL },
-		.sources = { object_elf(object) ? dwarf_getcfi_elf(object_elf(object)) : NULL },
+		.eh_frames = dwarf_getcfi_elf(object_elf(object)),
+		.debug_frames = { { object }, { debug } },
 		.rules = DICT_OF(const struct frame_rule *),
 	};
 	return NULL;
@@ -44,44 +45,37 @@ struct error *frame_table_create(const struct object *object, const struct objec
 
 void frame_table_destroy(struct frame_table *table)
 {
-	dwarf_cfi_end(table->sources[0]);
-	for (size_t i = 0; i < COUNT_OF(table->dwarfs); i++)
-		dwarf_end(table->dwarfs[i]);
+	dwarf_cfi_end(table->eh_frames);
+	for (size_t i = 0; i < COUNT_OF(table->debug_frames); i++) {
+		dwarf_end(table->debug_frames[i].dwarf);
+		dwarf_image_deinit(&table->debug_frames[i].image);
+	}
 	dict_deinit(&table->rules);
 	arena_deinit(&table->memory);
 	free(table);
 }
 
-// Opening a Dwarf unpacks all its sections, which is wasted on the many files without this one.
-static bool has_debug_frame(Elf *elf)
+// NULL if there are none. A damaged section describes nothing, so that stacks are cut there.
+static Dwarf_CFI *open_debug_frames(struct debug_frames *frames)
 {
-	for (struct section_walk walk = { .elf = elf }; section_walk_next(&walk);)
-		if (span_is(dwarf_section_kind(walk.name), "frame"))
-			return true;
-	return false;
-}
-
-static void open_debug_frames(struct frame_table *table)
-{
-	for (size_t i = 0; i < COUNT_OF(table->files) && !table->has_opened_dwarfs; i++) {
-		if (!has_debug_frame(table->files[i]))
-			continue;
-		table->dwarfs[i] = dwarf_begin_elf(table->files[i], DWARF_C_READ, NULL);
-		table->sources[i + 1] = dwarf_getcfi(table->dwarfs[i]);
+	static const char *const kinds[] = { "frame", NULL };
+	const struct object *object = TAKE(frames->object);
+	if (object && dwarf_section(object_headers(object), kinds[0])) {
+		error_destroy(dwarf_image_init(&frames->image, object_headers(object), kinds));
+		frames->dwarf = dwarf_image_open(&frames->image);
 	}
-	table->has_opened_dwarfs = true;
+	return dwarf_getcfi(frames->dwarf);
 }
 
 static Dwarf_Frame *find_frame(struct frame_table *table, uint64_t address)
 {
-	for (size_t i = 0; i < SOURCES; i++) {
-		if (i > 0)
-			open_debug_frames(table);
-		Dwarf_Frame *frame;
-		if (table->sources[i] &&
-		    dwarf_cfi_addrframe(table->sources[i], address, &frame) == 0)
+	Dwarf_Frame *frame;
+	if (dwarf_cfi_addrframe(table->eh_frames, address, &frame) == 0)
+		return frame;
+	for (size_t i = 0; i < COUNT_OF(table->debug_frames); i++)
+		if (dwarf_cfi_addrframe(open_debug_frames(&table->debug_frames[i]), address,
+					&frame) == 0)
 			return frame;
-	}
 	return NULL;
 }
 

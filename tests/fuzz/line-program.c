@@ -5,11 +5,11 @@
 static struct error *check_rows(struct line_header *header, const struct line_table *table)
 {
 	CLEANUP(arena_deinit) struct arena paths = { 0 };
-	for (size_t i = 0; i < table->sequence_at.step_count; i++) {
-		const struct sort_item step = table->sequence_at.steps[i];
+	const struct ranges *sequences = &table->sequence_at.finished;
+	for (size_t i = 0; i < sequences->count; i++) {
 		uint32_t file, line;
-		const bool found = line_table_find(table, step.key, &file, &line);
-		if (found != (step.value != RANGE_ABSENT))
+		const bool found = line_table_find(table, sequences->starts[i], &file, &line);
+		if (found != (sequences->owners[i] != RANGE_ABSENT))
 			abort();
 		struct span path;
 		if (found)

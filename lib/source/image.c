@@ -1,0 +1,174 @@
+#include "source/image.h"
+
+#include "base/pages.h"
+#include "base/parallel.h"
+#include "elf/compressed.h"
+
+struct part {
+	const char *kind;
+	const struct elf_section *section;
+	struct sized_stream stream; // only its size, unless the section is compressed
+	uint64_t offset;
+	uint32_t name;
+	struct error *damage;
+};
+
+// The new file: its header, the sections' headers, their names, and their contents.
+struct plan {
+	const struct elf_file *file;
+	struct part parts[IMAGE_KINDS_MAX];
+	size_t count;
+	struct buffer *out;
+};
+
+const struct elf_section *dwarf_section(const struct elf_file *file, const char *kind)
+{
+	for (size_t i = 1; i < file->section_count; i++)
+		if (file->sections[i].bytes.size &&
+		    span_is(dwarf_section_kind(file->sections[i].name), kind))
+			return &file->sections[i];
+	return NULL;
+}
+
+static struct error *choose_parts(struct plan *plan, const char *const *kinds)
+{
+	for (; *kinds && plan->count < IMAGE_KINDS_MAX; kinds++) {
+		const struct elf_section *section = dwarf_section(plan->file, *kinds);
+		if (!section)
+			continue;
+		struct part *part = &plan->parts[plan->count++];
+		*part = (struct part){ *kinds, section, .stream.size = section->bytes.size };
+		if (elf_section_is_compressed(section))
+			TRY(error_wrap(elf_section_stream(plan->file, section, &part->stream),
+				       ".debug_%s", *kinds));
+	}
+	return NULL;
+}
+
+static void put_field(const struct plan *plan, size_t width, uint64_t value)
+{
+	char bytes[sizeof(value)];
+	const enum byte_order order = plan->file->target.order;
+	store_u64(bytes, value, order);
+	buffer_put(
+		plan->out,
+		(struct span){ bytes + (order == ORDER_BIG ? sizeof(bytes) - width : 0), width });
+}
+
+static void put_word(const struct plan *plan, uint64_t value)
+{
+	put_field(plan, plan->file->target.is_64 ? 8 : 4, value);
+}
+
+static size_t size_in_file(const struct plan *plan, Elf_Type type, size_t count)
+{
+	return gelf_fsize(plan->file->elf, type, count, EV_CURRENT);
+}
+
+// Section 0 is empty, and section 1 has the names.
+static void put_file_header(const struct plan *plan)
+{
+	const GElf_Ehdr *header = &plan->file->header;
+	buffer_put(plan->out, SPAN_OF_VALUE(header->e_ident));
+	put_field(plan, 2, header->e_type);
+	put_field(plan, 2, header->e_machine);
+	put_field(plan, 4, EV_CURRENT);
+	put_word(plan, 0); // e_entry
+	put_word(plan, 0); // e_phoff
+	put_word(plan, size_in_file(plan, ELF_T_EHDR, 1)); // e_shoff
+	put_field(plan, 4, header->e_flags);
+	put_field(plan, 2, size_in_file(plan, ELF_T_EHDR, 1));
+	put_field(plan, 4, 0); // e_phentsize and e_phnum
+	put_field(plan, 2, size_in_file(plan, ELF_T_SHDR, 1));
+	put_field(plan, 2, plan->count + 2);
+	put_field(plan, 2, 1); // e_shstrndx
+}
+
+static void put_section_header(const struct plan *plan, uint32_t name, uint32_t type,
+			       uint64_t offset, uint64_t size)
+{
+	put_field(plan, 4, name);
+	put_field(plan, 4, type);
+	put_word(plan, 0); // sh_flags
+	put_word(plan, 0); // sh_addr
+	put_word(plan, offset);
+	put_word(plan, size);
+	put_field(plan, 8, 0); // sh_link and sh_info
+	put_word(plan, 0); // sh_addralign
+	put_word(plan, 0); // sh_entsize
+}
+
+// Writes all but the contents, and makes room for those.
+static struct error *lay_out(struct plan *plan)
+{
+	CLEANUP(buffer_deinit) struct buffer names = { 0 };
+	buffer_put_byte(&names, '\0');
+	for (struct part *part = plan->parts; part < plan->parts + plan->count; part++) {
+		part->name = (uint32_t)names.size;
+		buffer_printf(&names, ".debug_%s%c", part->kind, '\0');
+	}
+	put_file_header(plan);
+	uint64_t end = plan->out->size + size_in_file(plan, ELF_T_SHDR, plan->count + 2);
+	put_section_header(plan, 0, SHT_NULL, 0, 0);
+	put_section_header(plan, 0, SHT_STRTAB, end, names.size);
+	end += names.size;
+	for (struct part *part = plan->parts; part < plan->parts + plan->count; part++) {
+		part->offset = end;
+		put_section_header(plan, part->name, SHT_PROGBITS, end, part->stream.size);
+		end += part->stream.size;
+	}
+	if (end > (plan->file->target.is_64 ? SIZE_MAX / 2 : MIN(SIZE_MAX / 2, UINT32_MAX)))
+		return error_create("unpacked, it is too large for its address space");
+	buffer_put(plan->out, buffer_span(&names));
+	buffer_reserve(plan->out, (size_t)end - plan->out->size);
+	TRY(error_first(buffer_check(&names), buffer_check(plan->out)));
+	plan->out->size = (size_t)end;
+	prefer_huge_pages(plan->out->data, plan->out->size);
+	return NULL;
+}
+
+// Damage is kept, so that the one reported does not depend on the threads.
+static struct error *fill_part(void *context, size_t index)
+{
+	struct plan *plan = context;
+	struct part *part = &plan->parts[index];
+	char *place = plan->out->data + part->offset;
+	if (elf_section_is_compressed(part->section))
+		part->damage = sized_stream_unpack(&part->stream, place);
+	else
+		memcpy(place, part->section->bytes.data, part->section->bytes.size);
+	return NULL;
+}
+
+static bool has_compressed_section(const struct elf_file *file)
+{
+	for (size_t i = 1; i < file->section_count; i++)
+		if (elf_section_is_compressed(&file->sections[i]))
+			return true;
+	return false;
+}
+
+struct error *dwarf_image_init(struct dwarf_image *image, const struct elf_file *file,
+			       const char *const *kinds)
+{
+	if (!has_compressed_section(file)) {
+		image->file = file;
+		return NULL;
+	}
+	struct plan plan = { .file = file, .out = &image->bytes };
+	TRY(choose_parts(&plan, kinds));
+	TRY(lay_out(&plan));
+	struct error *err = parallel_for(plan.count, fill_part, &plan);
+	for (const struct part *part = plan.parts; part < plan.parts + plan.count; part++)
+		err = error_first(err, error_wrap(part->damage, ".debug_%s", part->kind));
+	TRY(err);
+	TRY(elf_file_init(&image->copy, elf_of_bytes(buffer_span(&image->bytes))));
+	image->file = &image->copy;
+	return NULL;
+}
+
+void dwarf_image_deinit(struct dwarf_image *image)
+{
+	elf_file_deinit(&image->copy);
+	buffer_deinit(&image->bytes);
+}
