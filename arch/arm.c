@@ -159,20 +159,42 @@ static struct arch_decoder select_decoder(const struct arch_encoding *encoding)
 	};
 }
 
-// Most A32 words start with the condition "always" or are vector instructions, and half are plain
-// arithmetic, loads, stores and branches. In Thumb code few words look like either.
+static bool is_unconditional(uint32_t word)
+{
+	return word >> 28 == 0xe;
+}
+
+// Most A32 words have the condition "always", or are vector instructions or short branches.
+static bool looks_like_a32(uint32_t word)
+{
+	const uint32_t top = word >> 24;
+	const bool is_short_branch = (top & 0xe) == 0xa && !((word + 0x800) & 0xfff000);
+	return is_unconditional(word) || (top >= 0xf2 && top <= 0xf5) || is_short_branch;
+}
+
+// Both sets encode floating-point instructions alike, so those prove nothing.
+static bool speaks_for_a32(uint32_t word)
+{
+	return looks_like_a32(word) && word >> 26 != 0x3b;
+}
+
+// Changing sets takes clear evidence. Thumb code has no favoured half of a word, so what it shows
+// by chance it also shows with the halves swapped.
 static bool guess_thumb(struct span code, const struct arch_encoding *preceding)
 {
-	const size_t words = MIN(code.size / 4, 16u);
-	if (words && load_u16(code.data, code_order(preceding)) == BX_PC)
+	const enum byte_order order = code_order(preceding);
+	const int32_t words = (int32_t)MIN(code.size / 4, 16u);
+	if (!words || load_u16(code.data, order) == BX_PC)
 		return true;
-	size_t likely = 0, plain = 0;
-	for (size_t i = 0; i < words; i++) {
-		const uint32_t top = load_u32(code.data + 4 * i, code_order(preceding)) >> 24;
-		likely += top >> 4 == 0xe || (top >= 0xf2 && top <= 0xf5);
-		plain += (top >= 0xe0 && top <= 0xe5) || top == 0xea || top == 0xeb;
+	int32_t alike = 0, evidence = 0;
+	for (int32_t i = 0; i < words; i++) {
+		const uint32_t word = load_u32(code.data + 4 * i, order);
+		alike += looks_like_a32(word);
+		evidence += speaks_for_a32(word) - speaks_for_a32(word << 16 | word >> 16);
 	}
-	return preceding->is_other_mode ? words < 4 || plain * 2 <= words : likely * 3 <= words;
+	if (preceding->is_other_mode)
+		return words < 4 || evidence * 16 <= words * 9;
+	return alike * 3 <= words && !is_unconditional(load_u32(code.data, order));
 }
 
 // The table of tbb or tbh counts halfwords, and ends before its nearest case.
