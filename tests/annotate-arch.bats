@@ -109,7 +109,7 @@ check_text() {
 	check_kinds mips '' '.set noreorder; bal there|call|' 'jalr $25|call|indirect' 'bgezal $4, there|call|cond' \
 		'beql $4, $5, here|jump|cond' 'bne $2, $4, here|jump|cond' 'b there|jump|tail' 'jr $25|jump|indirect' 'jr $31|ret|' \
 		'break|other|' 'nop|nop|'
-	ROUTES='file' check_kinds mips '' '.set noreorder; jal there|call|' 'j there|jump|tail'
+	check_kinds mips '' '.set noreorder; jal there|call|' 'j there|jump|tail' 'j here|jump|'
 }
 
 @test "SPARC" {
@@ -240,7 +240,17 @@ check_library() {
 	grep -v bmi text | labelled 'blx?(eq|ne|cs|cc|mi|pl|vs|vc|hi|ls|ge|lt|gt|le)?' none | sort >expected
 	llvm-objcopy --discard-all --wildcard -N '$*' libc stripped
 	ins-annotate stripped | direct_branches | sort >found
-	(($(comm -23 expected found | wc -l) * 1000 <= $(wc -l <expected)))
+	(($(comm -23 expected found | wc -l) * 5000 <= $(wc -l <expected)))
+}
+
+@test "A32 without symbols stays A32 where one call lies before a literal pool" {
+	need_commands llvm-mc ld.lld
+	{
+		printf '.globl f\n.type f,%%function\nf: bx lr\n.size f,4\n'
+		printf 'ldr r0, 1f\n.rept 20\nadd r0, r0, r1\n.endr\nbx lr\nbl f\n1: .word 1, 2, 3\n'
+	} | assemble armv7
+	ld.lld -shared -s -Bsymbolic code.o -o code.so
+	ins-annotate code.so | columns mnemonic,target_name | grep -x 'bl|f'
 }
 
 @test "PLT stubs are named as objdump names them" {

@@ -68,16 +68,27 @@ struct place text_place(const struct arch *arch, const struct line *line, bool i
 										     in_operand;
 }
 
+// What the instruction adds to the relocation's addend. An absolute branch prints what its field
+// holds; others print that plus where their displacement counts from.
+static uint64_t offset_in_field(const struct arch *arch, const struct line *line, uint64_t address)
+{
+	if (!line->place.has_address)
+		return 0;
+	if (is_branch(&line->instruction) && line->instruction.flags & TRAIT_ABSOLUTE)
+		return line->place.address;
+	return (arch->counts_from_end ? line->place.address : line->address) - address;
+}
+
 void text_place_relocate(const struct arch *arch, struct objdump_label symbol, uint64_t address,
 			 struct span section, struct line *line)
 {
-	// The printed address is then where the displacement counts from, plus what the field
-	// holds.
-	uint64_t offset = (uint64_t)symbol.offset;
-	if (line->place.has_address)
-		offset += (arch->counts_from_end ? line->place.address : line->address) - address;
-	// An operand that holds the unrelocated address would mislead.
 	struct instruction *instruction = &line->instruction;
+	const uint64_t offset = (uint64_t)symbol.offset + offset_in_field(arch, line, address);
+	// objdump's own label is then right, and names a function.
+	if (span_equal(symbol.name, section) && line->place.has_address &&
+	    line->place.address == offset)
+		return;
+	// An operand that holds the unrelocated address would mislead.
 	const struct span last = last_operand(instruction);
 	line->ends_in_place =
 		line->place.has_address && !arch->prints_displacements &&
