@@ -79,6 +79,22 @@ make_c_object() {
 	assert_lines "$(ins-annotate other.o program.o | columns object | uniq)" other.o program.o
 }
 
+@test "--symbol takes a file's demangled names" {
+	cat >names.cc <<-'END'
+		namespace n { int f(int) { return 1; } int f(char) { return 2; } struct s { s(); }; s::s() {} }
+		extern "C" int g() { return 3; }
+		int g(int) { return 4; }
+	END
+	g++ -c names.cc
+	starts() { ins-annotate "${@/#/--symbol=}" names.o | columns offset,name | sed -n 's/^0|//p'; }
+	assert_lines "$(starts 'n::f(char)')" _ZN1n1fEc
+	assert_lines "$(starts n::f | sort)" _ZN1n1fEc _ZN1n1fEi
+	assert_regex "$(starts n::s::s)" '^_ZN1n1sC[12]Ev$'
+	assert_lines "$(starts g)" g
+	assert_lines "$(starts g 'g(int)' n::f | sort)" _Z1gi _ZN1n1fEc _ZN1n1fEi g
+	assert_fails 1 "no function 'n::f(long)'" ins-annotate --symbol 'n::f(long)' names.o
+}
+
 @test "objdump's options do not change the rows" {
 	make_c_object
 	ins-annotate source.o | columns offset,kind,flags,target_name >expected

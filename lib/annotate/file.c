@@ -2,6 +2,7 @@
 
 #include "annotate/job.h"
 #include "annotate/locate.h"
+#include "annotate/named.h"
 #include "annotate/open.h"
 #include "base/file.h"
 #include "table/escape.h"
@@ -90,35 +91,6 @@ static struct error *add_everything(const struct program *program, struct functi
 	return functions->count ? NULL : error_create("this file holds no code");
 }
 
-// A symbol with several versions has several entries for one address.
-static bool is_listed(const struct function_list *functions, const struct function *function)
-{
-	for (size_t i = functions->count;
-	     i-- && span_equal(functions->items[i].heading.name, function->heading.name);)
-		if (functions->items[i].code.data == function->code.data)
-			return true;
-	return false;
-}
-
-static struct error *add_named(const struct program *program,
-			       const struct annotate_options *options,
-			       struct function_list *functions)
-{
-	const struct symtab *table = &program->table;
-	for (const struct symbol *symbol = table->symbols; symbol < table->symbols + table->count;
-	     symbol++) {
-		if (!symbol_type_is_code(symbol->type) ||
-		    dict_find(options->symbols, symbol_name(symbol)) == DICT_ABSENT)
-			continue;
-		const struct wanted wanted = wanted_symbol(program, symbol);
-		const struct function function = locate_function(program, &wanted);
-		if (function.code.size && annotate_wants(options, wanted.name) &&
-		    !is_listed(functions, &function))
-			TRY(function_list_add(functions, &function));
-	}
-	return NULL;
-}
-
 // The listing is begun only once the first file has proved readable.
 static struct error *annotate_file(const char *path, const struct table_header *input,
 				   const struct annotate_options *options, struct listing *listing)
@@ -126,8 +98,9 @@ static struct error *annotate_file(const char *path, const struct table_header *
 	CLEANUP(program_deinit) struct program program = { 0 };
 	TRY(program_open(&program, path, options));
 	CLEANUP(function_list_deinit) struct function_list functions = { 0 };
-	TRY(error_wrap(options->symbols->count ? add_named(&program, options, &functions) :
-						 add_everything(&program, &functions),
+	TRY(error_wrap(options->symbols->count ?
+			       add_named_functions(&program, options, &functions) :
+			       add_everything(&program, &functions),
 		       "%s", file_display_name(path)));
 
 	CLEANUP(buffer_deinit) struct buffer row = { 0 };

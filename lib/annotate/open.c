@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/path.h"
 #include "disasm/decoder.h"
 
 // Opening a device may already act on it, and opening a pipe waits.
@@ -26,9 +27,9 @@ static struct error *open_kcore_symbols(const struct object *object, const char 
 	if (!object_elf(object) || !gelf_getehdr(object_elf(object), &header) ||
 	    header.e_type != ET_CORE)
 		return NULL;
-	const char *slash = strrchr(path, '/');
+	const struct span directory = path_directory(span_of(path));
 	AUTO_FREE char *sibling = NULL;
-	TRY(string_format(&sibling, "%.*skallsyms", slash ? (int)(slash + 1 - path) : 0, path));
+	TRY(string_format(&sibling, "%.*skallsyms", (int)directory.size, directory.data));
 	return open_regular(sibling, symbols);
 }
 

@@ -107,7 +107,8 @@ static struct error *answer_from(struct demangler *demangler, struct demangle_st
 static struct error *note_refusal(struct demangle_job *job, struct span name,
 				  struct ordered_output *output)
 {
-	TRY(ordered_write_now(output));
+	if (output)
+		TRY(ordered_write_now(output));
 	const uint64_t hash = hash_span(name);
 	uint32_t entry;
 	bool added;

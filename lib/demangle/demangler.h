@@ -37,6 +37,6 @@ bool demangler_wants_notice(struct demangler *demangler);
 struct error *demangler_expect(struct demangler *demangler, struct span name);
 
 // The result lasts until the next call. A name past a cap is reported in its turn, so `output` may
-// be flushed: call this between rows.
+// be flushed: call this between rows. A job of one thread may pass NULL for it.
 struct error *demangler_get(struct demangler *demangler, struct demangle_job *job, struct span name,
 			    struct ordered_output *output, struct demangled *result);

@@ -19,6 +19,12 @@ RUNS=2 whole_file vmlinux vmlinux
 libc=/usr/aarch64-linux-gnu/lib/libc.so.6
 compare 'ins-annotate, one function' 2 "ins-annotate --symbol getaddrinfo $libc" \
 	'objdump --disassemble' "objdump --disassemble=getaddrinfo $libc"
+compare 'ins-annotate, one function of vmlinux' 2 'ins-annotate --symbol vfs_read vmlinux' \
+	'objdump --disassemble' 'objdump --disassemble=vfs_read vmlinux'
+llvm=$(compgen -G '/usr/lib/*/libLLVM-*.so.1' | head -n 1 || true) name="'llvm::Value::getName() const'"
+[[ -z $llvm ]] || compare 'ins-annotate, one demangled name of libLLVM' 2 "ins-annotate --symbol $name $llvm" \
+	'objdump -C' "objdump -C --disassemble=$name $llvm"
+compare 'ins-annotate --pretty, arm64 libc' 2 "ins-annotate --pretty $libc" 'objdump -d' "objdump -d $libc"
 # To keep up with objdump in a pipe, it must read faster than objdump writes.
 input libc-objdump.txt objdump -d "$libc"
 compare "ins-annotate, objdump's text" 2 'cat libc-objdump.txt | ins-annotate' 'objdump -d' "objdump -d $libc"
