@@ -20,6 +20,9 @@ struct line_source {
 
 	struct line_block peeked;
 	bool has_peeked;
+
+	binary_test_fn *is_binary; // NULL once the first block is out
+	bool is_raw;
 };
 
 struct error *line_source_create(const char *const *paths, struct line_source **source)
@@ -42,6 +45,11 @@ void line_source_destroy(struct line_source *source)
 	buffer_deinit(&source->partial_line);
 	line_block_deinit(&source->peeked);
 	free(source);
+}
+
+void line_source_allow_binary(struct line_source *source, binary_test_fn *is_binary)
+{
+	source->is_binary = is_binary;
 }
 
 void line_source_interrupt(struct line_source *source)
@@ -72,6 +80,9 @@ static struct error *read_lines(struct line_source *source, struct line_block *b
 		if (!got)
 			break;
 		bytes->size += got;
+		source->is_raw |= source->is_binary && source->is_binary(buffer_span(bytes));
+		if (source->is_raw)
+			return NULL;
 		TRY(check_first_line(source, span_skip(buffer_span(bytes), start)));
 		const char *newline = memrchr(place, '\n', got);
 		if (newline) {
@@ -91,6 +102,8 @@ static struct error *extend_block(struct line_source *source, struct line_block 
 {
 	const size_t size_before = block->bytes.size;
 	TRY(error_wrap(read_lines(source, block), "%s", source->file));
+	if (block->bytes.size)
+		source->is_binary = NULL;
 	source->handed_out += block->bytes.size - size_before;
 	memset(block->bytes.data + block->bytes.size, ' ', LINE_BLOCK_PADDING);
 	return NULL;
@@ -116,6 +129,7 @@ struct error *line_source_next(struct line_source *source, struct line_block *bl
 		block->file = source->file;
 		block->starts_file = source->handed_out == 0;
 		TRY(extend_block(source, block));
+		block->is_raw = source->is_raw;
 	}
 	return NULL;
 }

@@ -15,6 +15,7 @@ struct line_block {
 	const char *file; // as messages call it
 	bool starts_file;
 	bool newline_added; // the file's last line had none
+	bool is_raw; // cut anywhere: see line_source_allow_binary()
 };
 
 struct line_source;
@@ -23,6 +24,10 @@ struct line_source;
 struct error *line_source_create(const char *const *paths, struct line_source **source);
 void line_source_destroy(struct line_source *source);
 DEFINE_AUTO(line_source)
+
+// If the input's start passes the test, all blocks are raw, and no line is too long.
+typedef bool binary_test_fn(struct span start);
+void line_source_allow_binary(struct line_source *source, binary_test_fn *is_binary);
 
 // Refills `block` with what has arrived, waiting only until there is one whole line.
 struct error *line_source_next(struct line_source *source, struct line_block *block);
