@@ -22,7 +22,8 @@ uint64_t recording_end(const struct perf_capture *capture)
 static bool is_original(const struct perf_capture *capture)
 {
 	const struct statx *status = &capture->status;
-	return (status->stx_mask & STATX_BTIME) && !capture->sources[0].pipe &&
+	return (status->stx_mask & STATX_BTIME) && recording_end(capture) != UINT64_MAX &&
+	       !capture->sources[0].pipe &&
 	       statx_nanoseconds(status->stx_btime) + COPY_SETUP +
 			       status->stx_size * COPY_PER_BYTE <
 		       recording_end(capture);
