@@ -200,6 +200,18 @@ assert_whole_chain() {
 	refute grep '^_ZSt' without
 }
 
+@test "units that .debug_aranges lacks, or has only after damage, are found too" {
+	write_program
+	echo 'int first(void) { return 1; }' >first.c
+	gcc -O2 -g -fcf-protection=none first.c p.c -o whole
+	objcopy --dump-section .debug_aranges=all whole
+	for size in 48 52; do
+		head -c $size all >some
+		objcopy --update-section .debug_aranges=some whole p
+		assert_whole_chain p
+	done
+}
+
 @test "split DWARF gives lines, and its .dwo file is not opened" {
 	write_program
 	gcc -O2 -g -gsplit-dwarf -fcf-protection=none -c p.c

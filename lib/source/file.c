@@ -14,8 +14,9 @@ struct error *libdw_error(void)
 }
 
 // All that lines and inlined functions are read from, the largest first.
-static const char *const read_kinds[] = { "info",   "line",     "str",  "ranges",      "rnglists",
-					  "abbrev", "line_str", "addr", "str_offsets", NULL };
+static const char *const read_kinds[] = { "info",        "line",    "str",      "ranges",
+					  "rnglists",    "abbrev",  "line_str", "addr",
+					  "str_offsets", "aranges", NULL };
 
 static struct error *note_address(struct debug_file *file, const struct elf_section *section)
 {
@@ -58,6 +59,7 @@ static void note_dwarf(struct debug_file *file)
 	file->lines = contents_of(&file->image, "line");
 	file->strings = contents_of(&file->image, "str");
 	file->line_strings = contents_of(&file->image, "line_str");
+	file->aranges = contents_of(&file->image, "aranges");
 	for (const char *const *kind = read_kinds; *kind; kind++)
 		file->dwarf_size += contents_of(&file->image, *kind).size;
 }

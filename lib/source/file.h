@@ -23,7 +23,7 @@ struct debug_file {
 	struct dwarf_image image, shared_image;
 
 	enum byte_order order;
-	struct span lines, strings, line_strings;
+	struct span lines, strings, line_strings, aranges;
 	uint64_t dwarf_size; // of the sections that are read
 	// The executable sections. The linker moves the addresses of code it discards out of them.
 	struct range_map code;

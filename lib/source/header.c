@@ -4,7 +4,7 @@
 #include <dwarf.h>
 #include <limits.h>
 
-#include "source/leb128.h"
+#include "source/encoding.h"
 
 struct header_reader {
 	struct cursor cursor;
@@ -16,14 +16,6 @@ void line_header_deinit(struct line_header *header)
 {
 	free(header->directories.items);
 	free(header->files.items);
-}
-
-static struct error *read_offset(struct header_reader *reader, uint64_t *offset)
-{
-	struct span bytes;
-	TRY(cursor_bytes(&reader->cursor, reader->offset_size, &bytes));
-	*offset = load_word(bytes.data, bytes.size, reader->cursor.order);
-	return NULL;
 }
 
 static struct error *read_string(struct cursor *cursor, struct span *string)
@@ -41,7 +33,7 @@ static struct error *read_string_in(struct header_reader *reader, struct span se
 				    struct span *string)
 {
 	uint64_t offset;
-	TRY(read_offset(reader, &offset));
+	TRY(cursor_word(&reader->cursor, reader->offset_size, &offset));
 	struct cursor strings = { .bytes = section };
 	TRY(error_wrap(cursor_seek(&strings, offset), "its strings"));
 	return error_wrap(read_string(&strings, string), "its strings");
@@ -150,17 +142,6 @@ static struct error *read_old_list(struct header_reader *reader, uint64_t field_
 	return cursor_skip(cursor, 1);
 }
 
-// Reads a length, and gives a cursor for what lies after that many bytes. The reader stops there.
-static struct error *read_length(struct header_reader *reader, struct cursor *after)
-{
-	uint64_t length;
-	TRY(read_offset(reader, &length));
-	*after = reader->cursor;
-	TRY(cursor_skip(after, length));
-	reader->cursor.bytes.size = after->offset;
-	return NULL;
-}
-
 static struct error *read_parameters(struct cursor *cursor, uint16_t version,
 				     struct line_header *header)
 {
@@ -182,22 +163,18 @@ static struct error *read_parameters(struct cursor *cursor, uint16_t version,
 struct error *line_header_init(struct line_header *header, const struct debug_file *file,
 			       uint64_t offset)
 {
-	struct header_reader reader = { { file->lines, 0, file->order }, file, sizeof(uint32_t) };
-	struct cursor *cursor = &reader.cursor;
-	TRY(cursor_seek(cursor, offset));
-	if (span_starts(span_skip(cursor->bytes, cursor->offset), "\xff\xff\xff\xff")) {
-		cursor->offset += sizeof(uint32_t);
-		reader.offset_size = sizeof(uint64_t);
-	}
-	struct cursor next_unit;
-	TRY(read_length(&reader, &next_unit));
+	struct header_reader reader = { .file = file };
+	struct cursor section = { .bytes = file->lines, .order = file->order };
+	struct cursor *unit = &header->program;
+	TRY(cursor_seek(&section, offset));
+	TRY(cursor_unit(&section, &reader.offset_size, unit));
 	uint16_t version;
-	TRY(cursor_u16(cursor, &version));
+	TRY(cursor_u16(unit, &version));
 	if (version < 2 || version > 5)
 		return error_create("offset %" PRIu64 ": unknown version %u", offset, version);
-	TRY(cursor_skip(cursor, version == 5 ? 2 : 0)); // the sizes of addresses and segments
-	TRY(read_length(&reader, &header->program));
-	TRY(read_parameters(cursor, version, header));
+	TRY(cursor_skip(unit, version == 5 ? 2 : 0)); // the sizes of addresses and segments
+	TRY(cursor_part(unit, reader.offset_size, &reader.cursor));
+	TRY(read_parameters(&reader.cursor, version, header));
 
 	if (version < 5) {
 		TRY(read_old_list(&reader, 1, &header->directories));

@@ -82,6 +82,8 @@ static struct error *visit_children(struct walk *walk, Dwarf_Die *parent, uint32
 
 static struct error *visit_function(struct walk *walk, Dwarf_Die *die, uint32_t depth)
 {
+	if (dwarf_hasattr(die, DW_AT_declaration))
+		return NULL;
 	struct range_map *map = &walk->table->innermost_at;
 	const size_t count_before = map->added_count;
 	TRY(debug_file_add_ranges(walk->file, die, RANGE_ABSENT, map, &walk->ranges_read));

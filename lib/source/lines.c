@@ -4,7 +4,7 @@
 
 #include <dwarf.h>
 
-#include "source/leb128.h"
+#include "source/encoding.h"
 
 struct registers {
 	uint64_t address, file, line;

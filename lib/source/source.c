@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "source/aranges.h"
 #include "source/inlines.h"
 #include "source/lines.h"
 
@@ -30,18 +31,24 @@ void source_frames_deinit(struct source_frames *frames)
 	free(frames->items);
 }
 
-static struct error *add_unit(struct source_map *map, Dwarf_Die *die, uint64_t *ranges_read)
+static struct error *add_unit(struct source_map *map, const struct aranges *aranges, Dwarf_Die *die,
+			      uint64_t *ranges_read)
 {
 	TRY(GROW(map->units, map->unit_capacity, map->unit_count + 1));
 	map->units[map->unit_count] =
 		(struct unit){ .offset = dwarf_dieoffset(die), .lock = PTHREAD_MUTEX_INITIALIZER };
-	return debug_file_add_ranges(&map->file, die, (uint32_t)map->unit_count++, &map->unit_at,
-				     ranges_read);
+	const uint32_t number = (uint32_t)map->unit_count++;
+	const size_t count_before = map->unit_at.added_count;
+	TRY(aranges_add(aranges, die, number, &map->unit_at));
+	if (map->unit_at.added_count > count_before)
+		return NULL;
+	return debug_file_add_ranges(&map->file, die, number, &map->unit_at, ranges_read);
 }
 
-// Each unit says what it covers; .debug_aranges is often absent, or lacks some of them.
 static struct error *list_units(struct source_map *map, Dwarf *dwarf)
 {
+	CLEANUP(aranges_deinit) struct aranges aranges = { 0 };
+	TRY(aranges_init(&aranges, &map->file));
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;
 	uint8_t type;
@@ -50,7 +57,7 @@ static struct error *list_units(struct source_map *map, Dwarf *dwarf)
 	// Asking for the sub-entry as well would make libdw open a skeleton's .dwo file.
 	while ((outcome = dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL)) == 0)
 		if (type == DW_UT_compile || type == DW_UT_skeleton)
-			TRY(add_unit(map, &die, &ranges_read));
+			TRY(add_unit(map, &aranges, &die, &ranges_read));
 	if (outcome < 0)
 		return libdw_error();
 	// Several units describe an inline function's one copy. The linker kept that of the first.
