@@ -1,11 +1,11 @@
 #include "demangle/sandbox.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <ucontext.h>
@@ -27,6 +27,8 @@ enum {
 	GROWTH_LIMIT_KILOBYTES = 8 << 10,
 };
 
+enum { READ_END, WRITE_END };
+
 // Shared by both processes, which take turns. Item i lies between offsets i and i + 1.
 struct exchange {
 	uint32_t count;
@@ -42,7 +44,9 @@ struct sandbox {
 	struct exchange *exchange;
 	char *stack;
 	pid_t child; // 0 while there is none
-	int socket;
+	// Pipes, because reading from a socket also wakes the process that waits at its other end.
+	// The parent keeps both ends of the first, so that writing to it never raises SIGPIPE.
+	int requests[2], replies[2];
 };
 
 static struct span item(const char *bytes, const uint32_t *offsets, size_t index)
@@ -50,16 +54,16 @@ static struct span item(const char *bytes, const uint32_t *offsets, size_t index
 	return span_between(bytes + offsets[index], bytes + offsets[index + 1]);
 }
 
-// A byte each way hands over the turn. Both fail once the other process has ended.
-static bool pass_turn(int socket)
+// A byte each way hands over the turn. Waiting fails once the other process has ended.
+static bool pass_turn(int fd)
 {
-	return TEMP_FAILURE_RETRY(send(socket, "", 1, MSG_NOSIGNAL)) == 1;
+	return TEMP_FAILURE_RETRY(write(fd, "", 1)) == 1;
 }
 
-static bool await_turn(int socket)
+static bool await_turn(int fd)
 {
 	char byte;
-	return TEMP_FAILURE_RETRY(recv(socket, &byte, 1, 0)) == 1;
+	return TEMP_FAILURE_RETRY(read(fd, &byte, 1)) == 1;
 }
 
 // The child's state, which its signal handler must reach.
@@ -106,16 +110,17 @@ static void serve(void)
 {
 	while (await_turn(STDIN_FILENO)) {
 		answer_batch(child.sandbox->exchange);
-		pass_turn(STDIN_FILENO);
+		pass_turn(STDOUT_FILENO);
 	}
 	_exit(EXIT_SUCCESS);
 }
 
-static _Noreturn void become_child(const struct sandbox *sandbox, int socket)
+static _Noreturn void become_child(const struct sandbox *sandbox)
 {
-	// It must hold no pipe open, and a crash must leave no message and no core file.
-	dup2(socket, STDIN_FILENO);
-	closefrom(STDOUT_FILENO);
+	// It must hold no other pipe open, and a crash must leave no message and no core file.
+	dup2(sandbox->requests[READ_END], STDIN_FILENO);
+	dup2(sandbox->replies[WRITE_END], STDOUT_FILENO);
+	closefrom(STDERR_FILENO);
 	prctl(PR_SET_DUMPABLE, 0);
 
 	child.sandbox = sandbox;
@@ -133,29 +138,34 @@ static _Noreturn void become_child(const struct sandbox *sandbox, int socket)
 	_exit(EXIT_FAILURE);
 }
 
+static void close_end(int *fd)
+{
+	close_indirect(fd);
+	*fd = -1;
+}
+
 static struct error *start_child(struct sandbox *sandbox)
 {
-	int ends[2];
-	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-		return error_errno("socketpair");
-	AUTO_CLOSE const int far_end = ends[1];
+	if (pipe2(sandbox->requests, O_CLOEXEC) != 0 || pipe2(sandbox->replies, O_CLOEXEC) != 0)
+		return error_errno("pipe");
 	const pid_t pid = fork();
 	if (pid == 0)
-		become_child(sandbox, far_end);
-	if (pid < 0) {
-		struct error *err = error_errno("cannot start a process to demangle in");
-		close(ends[0]);
-		return err;
-	}
+		become_child(sandbox);
+	if (pid < 0)
+		return error_errno("cannot start a process to demangle in");
 	sandbox->child = pid;
-	sandbox->socket = ends[0];
+	close_end(&sandbox->replies[WRITE_END]);
 	return NULL;
 }
 
 static void end_child(struct sandbox *sandbox)
 {
-	close(sandbox->socket);
-	TEMP_FAILURE_RETRY(waitpid(sandbox->child, NULL, 0));
+	for (size_t end = READ_END; end <= WRITE_END; end++) {
+		close_end(&sandbox->requests[end]);
+		close_end(&sandbox->replies[end]);
+	}
+	if (sandbox->child)
+		TEMP_FAILURE_RETRY(waitpid(sandbox->child, NULL, 0));
 	sandbox->child = 0;
 }
 
@@ -169,7 +179,7 @@ struct error *sandbox_create(struct demangle_style style, struct sandbox **sandb
 {
 	AUTO(sandbox) *created = NULL;
 	TRY(ALLOCATE(created, 1));
-	created->style = style;
+	*created = (struct sandbox){ style, .requests = { -1, -1 }, .replies = { -1, -1 } };
 	created->exchange = map(sizeof(struct exchange), MAP_SHARED);
 	created->stack = map(GUARD_SIZE + STACK_SIZE, MAP_PRIVATE | MAP_STACK);
 	if (!created->exchange || !created->stack ||
@@ -181,8 +191,7 @@ struct error *sandbox_create(struct demangle_style style, struct sandbox **sandb
 
 void sandbox_destroy(struct sandbox *sandbox)
 {
-	if (sandbox->child)
-		end_child(sandbox);
+	end_child(sandbox);
 	if (sandbox->exchange)
 		munmap(sandbox->exchange, sizeof(struct exchange));
 	if (sandbox->stack)
@@ -209,9 +218,9 @@ struct error *sandbox_run(struct sandbox *sandbox, const struct span *names, siz
 		TRY(start_child(sandbox));
 	struct exchange *exchange = sandbox->exchange;
 	fill_batch(exchange, names, count);
-	if (!pass_turn(sandbox->socket))
-		return error_errno("the process that demangles has ended");
-	const bool survived = await_turn(sandbox->socket);
+	if (!pass_turn(sandbox->requests[WRITE_END]))
+		return error_errno("cannot wake the process that demangles");
+	const bool survived = await_turn(sandbox->replies[READ_END]);
 	if (!survived)
 		end_child(sandbox);
 	*answered = exchange->answered;
