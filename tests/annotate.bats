@@ -79,6 +79,19 @@ make_c_object() {
 	assert_lines "$(ins-annotate other.o program.o | columns object | uniq)" other.o program.o
 }
 
+@test "a file with code may have any distance between newline bytes" {
+	printf 'f: ret\n.size f,1\n.data\n.skip 9000000\n' | as -o zeros.o
+	assert_lines "$(ins-annotate zeros.o | columns name,kind)" 'f|ret'
+	assert_lines "$(ins-annotate <(cat zeros.o) | columns name,kind)" 'f|ret'
+}
+
+@test "a pipe that is too long, or has files after it, is refused" {
+	make_program
+	assert_fails 1 'cannot be a pipe' ins-annotate <(cat program) program
+	need_plain_build
+	assert_fails 1 'more than 2 GiB' bash -c 'ulimit -v 200000; timeout 60 ins-annotate /dev/zero'
+}
+
 @test "--symbol takes a file's demangled names" {
 	cat >names.cc <<-'END'
 		namespace n { int f(int) { return 1; } int f(char) { return 2; } struct s { s(); }; s::s() {} }

@@ -19,28 +19,39 @@ static bool is_binary(struct span start)
 	return span_starts(start, "!<arch>\n") || span_find(span_head(start, LOOKED_AT), '\0');
 }
 
-static bool is_regular_file(const char *path)
-{
-	struct stat status;
-	return path && strcmp(path, "-") != 0 && stat(path, &status) == 0 &&
-	       S_ISREG(status.st_mode);
-}
-
 // A pipe cannot be read from its start again, so what comes through it is copied to memory.
-static struct error *annotate_piped_file(struct line_source *source,
-					 const struct annotate_options *options)
+static struct error *copy_to_stdin(struct line_source *source)
 {
+	const uint64_t limit = UINT64_C(2) << 30;
 	AUTO_CLOSE int copy = memfd_create("input", MFD_CLOEXEC);
 	if (copy < 0)
 		return error_errno("memfd_create");
 	CLEANUP(line_block_deinit) struct line_block block = { 0 };
+	uint64_t size = 0;
 	do {
 		TRY(line_source_next(source, &block));
-		block.bytes.size -= block.bytes.size && block.newline_added;
+		size += block.bytes.size;
+		if (size > limit)
+			return error_create(
+				"%s: more than 2 GiB from a stream; save it to a file first",
+				block.file);
 		TRY(file_write(copy, buffer_span(&block.bytes), "a copy of the input"));
 	} while (block.bytes.size);
 	if (lseek(copy, 0, SEEK_SET) < 0 || dup2(copy, STDIN_FILENO) < 0)
 		return error_errno("a copy of the input");
+	return NULL;
+}
+
+static struct error *annotate_binaries(const char *const *paths, struct line_source *source,
+				       const struct annotate_options *options)
+{
+	if (paths[0] && strcmp(paths[0], "-") != 0 && file_is_regular(paths[0]))
+		return annotate_files(paths, options);
+	if (paths[0] && paths[1])
+		return error_create(
+			"%s: the first of several files with code cannot be a pipe; save it to a file",
+			file_display_name(paths[0]));
+	TRY(copy_to_stdin(source));
 	return annotate_files((const char *const[]){ "-", NULL }, options);
 }
 
@@ -61,13 +72,14 @@ static struct error *annotate_input(const char *const *paths, const struct table
 	AUTO(line_source) *source = NULL;
 	const struct line_block *first;
 	TRY(line_source_create(paths, &source));
+	if (!options->object)
+		line_source_allow_binary(source, is_binary);
 	TRY(line_source_peek(source, &first));
 	const struct span start = buffer_span(&first->bytes);
 	if (options->object && !start.size && options->symbols->count)
 		return annotate_files(object, options);
-	if (!options->object && is_binary(start))
-		return is_regular_file(paths[0]) ? annotate_files(paths, options) :
-						   annotate_piped_file(source, options);
+	if (first->is_raw)
+		return annotate_binaries(paths, source, options);
 	if (!table->no_header && is_objdump_text(start))
 		return options->lines ?
 			       error_create("%s: --lines needs the file itself, not objdump's text",
