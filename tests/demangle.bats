@@ -219,6 +219,19 @@ RUSTC_CONVENTIONS=(
 	assert_equal "$(sed -n 30001p one)" "$(table '_ZN4pool7f030000Ei|pool::f030000(int)|c++')"
 }
 
+@test "known and new names keep their order, however much they grow, up to a damaged row" {
+	need_commands c++filt
+	# Each substitution repeats a class of 1,000 letters.
+	mawk 'BEGIN {
+		long = sprintf("%01000d", 0); gsub(/0/, "x", long)
+		for (i = 0; i < 3000; i++)
+			print i "\t" (i % 3 == 0 ? "plain" : i % 3 == 1 ? "_Z1f1000" long "S_S_S_S_S_S_S_S_S_" : "_Z5g" 1000 + i "v")
+	}' >rows
+	{ table 'number|name' && cat rows && table 'a|b|c' '1|_Z1fv'; } >damaged
+	assert_fails 1 'damaged:3002: 3 fields' bash -c 'sym-demangle damaged >out'
+	cut -f 1,3 out | sed 1d | cmp - <(c++filt --no-recurse-limit <rows)
+}
+
 @test "memory stays bounded on distinct names" {
 	need_plain_build
 	seq -f "_ZN60$(repeat x 60)7f%06gEi" 400000 >in

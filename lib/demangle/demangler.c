@@ -52,29 +52,36 @@ static struct error *find_entry(struct demangler *demangler, struct span name, s
 		forget_all(demangler);
 	bool added;
 	TRY(dict_add(&demangler->answers, name, entry, &added));
-	demangler->new_names += added;
 	if (added)
 		demangler->bytes_held += name.size + BYTES_PER_ENTRY;
 	return NULL;
 }
 
-bool demangler_wants_notice(struct demangler *demangler)
+struct error *demangler_try(struct demangler *demangler, struct span name, struct demangled *result,
+			    bool *is_known)
 {
-	enum { CHEAP_TRIPS = 4 };
-	const bool wants = !demangler->has_run || demangler->new_names > CHEAP_TRIPS;
-	demangler->has_run = true;
-	demangler->new_names = 0;
-	return wants;
+	*result = (struct demangled){ name, LANGUAGE_NONE };
+	*is_known = !may_be_mangled(name);
+	if (*is_known || name.size > MANGLED_LIMIT)
+		return NULL;
+	uint32_t entry;
+	TRY(find_entry(demangler, name, demangler->has_pending ? CACHE_SLACK : 0, &entry));
+	const struct answer *answer = dict_value(&demangler->answers, entry);
+	demangler->has_pending |= answer->state == ANSWER_PENDING;
+	*is_known = answer->state == ANSWER_KNOWN;
+	if (answer->demangled.language != LANGUAGE_NONE)
+		*result = answer->demangled;
+	return NULL;
 }
 
 struct error *demangler_expect(struct demangler *demangler, struct span name)
 {
-	if (!may_be_mangled(name) || name.size > MANGLED_LIMIT)
-		return NULL;
-	const size_t slack = demangler->is_expecting ? CACHE_SLACK : 0;
-	demangler->is_expecting = true;
-	uint32_t entry;
-	return find_entry(demangler, name, slack, &entry);
+	struct demangled result;
+	bool is_known;
+	TRY(demangler_try(demangler, name, &result, &is_known));
+	// Even a known answer is still to be asked for.
+	demangler->has_pending |= may_be_mangled(name);
+	return NULL;
 }
 
 // Answers this entry, and as many of those announced after it as one batch holds.
@@ -137,7 +144,7 @@ struct error *demangler_get(struct demangler *demangler, struct demangle_job *jo
 	if (name.size > MANGLED_LIMIT)
 		return note_refusal(job, name, output);
 
-	demangler->is_expecting = false;
+	demangler->has_pending = false;
 	uint32_t entry;
 	TRY(find_entry(demangler, name, CACHE_SLACK, &entry));
 	const struct answer *answer = dict_value(&demangler->answers, entry);

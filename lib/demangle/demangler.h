@@ -25,16 +25,16 @@ struct demangler {
 	struct dict answers;
 	struct arena texts;
 	size_t bytes_held, bytes_allowed;
-	bool is_expecting, has_run;
-	size_t new_names; // since demangler_wants_notice()
+	bool has_pending; // names have been announced, and not yet asked for
 };
 
 void demangler_deinit(struct demangler *demangler);
 
-// Whether new names have lately been too many for a trip to the sandbox each.
-bool demangler_wants_notice(struct demangler *demangler);
-// Announces the names that will be asked for next, so that they reach the sandbox in one batch.
+// Announces a name that will be asked for, so that new ones reach the sandbox in one batch.
 struct error *demangler_expect(struct demangler *demangler, struct span name);
+// The same, but gives the answer where it is at hand. That lasts until the next call.
+struct error *demangler_try(struct demangler *demangler, struct span name, struct demangled *result,
+			    bool *is_known);
 
 // The result lasts until the next call. A name past a cap is reported in its turn, so `output` may
 // be flushed: call this between rows. A job of one thread may pass NULL for it.

@@ -13,14 +13,27 @@ static struct span name_of(const struct demangle_rows *rows, const struct table_
 	return span_trim(table_text(row, rows->name));
 }
 
-static bool wants_notice(void *demangler)
+static struct error *put_row(const struct demangle_rows *rows, const struct table_row *row,
+			     struct demangled result, struct table_writer *writer)
 {
-	return demangler_wants_notice(demangler);
+	struct buffer *out = table_writer_begin(writer, row);
+	if (result.language == LANGUAGE_NONE)
+		table_put_field(out, table_field(row, rows->name));
+	else
+		table_put_text(out, result.text);
+	table_put_field(out, language_name(result.language));
+	return table_writer_end(writer, row);
 }
 
-static struct error *expect_row(void *context, void *demangler, const struct table_row *row)
+static struct error *put_if_known(void *context, void *demangler, const struct table_row *row,
+				  struct table_writer *writer, bool *is_done)
 {
-	return demangler_expect(demangler, name_of(context, row));
+	// An escape takes four bytes for one, and there are the tabs and `lang` too.
+	enum { MOST_GROWTH = 5 };
+	struct demangled result;
+	TRY(demangler_try(demangler, name_of(context, row), &result, is_done));
+	*is_done &= row->line.size + result.text.size < QUICK_ROW_MAX / MOST_GROWTH;
+	return *is_done ? put_row(context, row, result, writer) : NULL;
 }
 
 static struct error *demangle_row(void *context, void *demangler, const struct table_row *row,
@@ -29,14 +42,7 @@ static struct error *demangle_row(void *context, void *demangler, const struct t
 	const struct demangle_rows *rows = context;
 	struct demangled result;
 	TRY(demangler_get(demangler, rows->job, name_of(rows, row), writer->output, &result));
-
-	struct buffer *out = table_writer_begin(writer, row);
-	if (result.language == LANGUAGE_NONE)
-		table_put_field(out, table_field(row, rows->name));
-	else
-		table_put_text(out, result.text);
-	table_put_field(out, language_name(result.language));
-	return table_writer_end(writer, row);
+	return put_row(rows, row, result, writer);
 }
 
 static void release_demangler(void *context, void *demangler)
@@ -51,8 +57,7 @@ struct table_filter demangle_rows_filter(struct demangle_rows *rows)
 		.context = rows,
 		.worker_size = sizeof(struct demangler),
 		.bind = bind_columns,
-		.preview = expect_row,
-		.wants_preview = wants_notice,
+		.map_quickly = put_if_known,
 		.map = demangle_row,
 		.release = release_demangler,
 	};
