@@ -61,6 +61,10 @@ $(BUILD)/obj/%.o: %.c Makefile | recorder-libraries
 	@echo "  CC $<"
 	@$(COMPILE) -MMD -MP -c -o $@ $<
 
+# These are called only where the processor has the instructions; see lib/base/scan.h.
+$(BUILD)/obj/%_wide.o: LANGUAGE += \
+	$(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),-DSCAN_WIDE -mavx2 -mbmi -mpopcnt)
+
 # The compiler does not list what .incbin embeds.
 $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/flame/*.c lib/report/*.c)): $(wildcard lib/*/*.css lib/*/*.js)
 

@@ -1,4 +1,5 @@
-// Escapes, numbers and sorting against the C library, on seeded random values.
+// Escapes, numbers, sorting and the field index against the C library, on seeded random values.
+#include <ctype.h>
 #include <inttypes.h>
 #include <locale.h>
 #include <wchar.h>
@@ -7,6 +8,7 @@
 #include "base/sort.h"
 #include "property.h"
 #include "table/fields.h"
+#include "table/sweep.h"
 
 enum { ROUNDS = 50000 };
 
@@ -142,6 +144,32 @@ static void check_sort(size_t count)
 	CHECK(memcmp(items, expected, count * sizeof(*items)) == 0);
 }
 
+static void check_sweep(void (*fill)(struct field_index *, struct span, int8_t))
+{
+	enum { LONGEST = 600 };
+	static const char common[] = "\t\t\n ab~";
+	char text[LONGEST + INDEX_WINDOW];
+	memset(text, ' ', sizeof(text));
+	const size_t size = random_below(LONGEST) + 1;
+	for (size_t i = 0; i < size; i++)
+		text[i] = common[random_below(sizeof(common) - 1)];
+	text[random_below(size)] = (char)random_word();
+	text[size - 1] = '\n';
+
+	CLEANUP(field_index_deinit) struct field_index index = { 0 };
+	CHECK(!field_index_init(&index, 1));
+	fill(&index, (struct span){ text, size }, '\t');
+	const char **start = index.starts;
+	bool is_plain = true;
+	for (size_t i = 0; i < size; i++) {
+		if (text[i] == '\t' || text[i] == '\n')
+			CHECK(*++start == text + i + 1);
+		else
+			is_plain &= isprint((uint8_t)text[i]) && !strchr("\\\"", text[i]);
+	}
+	CHECK(index.starts[0] == text && index.last == start && index.is_plain == is_plain);
+}
+
 int main(int argc, char **argv)
 {
 	seed_from_arguments(argc, argv);
@@ -150,6 +178,7 @@ int main(int argc, char **argv)
 		check_escapes();
 		check_formatting(random_number());
 		check_parsing(random_number());
+		check_sweep(round % 2 && scan_can_be_wide() ? sweep_wide : sweep);
 		if (round % 100 == 0)
 			check_sort(random_below(round % 200 ? 100 : 3000));
 	}
