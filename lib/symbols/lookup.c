@@ -207,6 +207,7 @@ struct error *symbol_lookup_create(const struct symtab *table, struct symbol_loo
 		if (table->is_kernel)
 			skip_per_cpu_offsets(&all);
 		TRY(add_run(created, &all, &created->whole));
+		TRY(ranges_add_guide(&created->ranges));
 	}
 	*lookup = TAKE(created);
 	return NULL;

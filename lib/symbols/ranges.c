@@ -13,6 +13,7 @@ void ranges_deinit(struct ranges *ranges)
 	free(ranges->starts);
 	free(ranges->owners);
 	free(ranges->open);
+	free(ranges->guide);
 }
 
 static void remove_top(struct ranges *ranges)
@@ -63,11 +64,35 @@ size_t ranges_end_run(struct ranges *ranges)
 	return ranges->run_start = ranges->count;
 }
 
+struct error *ranges_add_guide(struct ranges *ranges)
+{
+	if (!ranges->count || ranges->count > UINT32_MAX)
+		return NULL;
+	const uint64_t *starts = ranges->starts;
+	const uint64_t reach = starts[ranges->count - 1] - starts[0];
+	while (ranges->step_bits < 63 && reach >> ranges->step_bits > ranges->count / 4)
+		ranges->step_bits++;
+	ranges->step_count = (size_t)(reach >> ranges->step_bits) + 1;
+	TRY(ALLOCATE(ranges->guide, ranges->step_count + 1));
+	for (size_t i = 0; i < ranges->count; i++)
+		ranges->guide[((starts[i] - starts[0]) >> ranges->step_bits) + 1] = (uint32_t)i;
+	for (size_t step = 1; step <= ranges->step_count; step++)
+		ranges->guide[step] = MAX(ranges->guide[step], ranges->guide[step - 1]);
+	return NULL;
+}
+
 size_t ranges_find(const struct ranges *ranges, size_t first, size_t limit, uint64_t address)
 {
 	if (first == limit || address < ranges->starts[first])
 		return limit;
-	for (size_t left = limit - first; left > 1; left -= left / 2)
+	size_t left = limit - first;
+	if (ranges->guide) {
+		const uint64_t step = MIN((address - ranges->starts[0]) >> ranges->step_bits,
+					  ranges->step_count - 1);
+		first = ranges->guide[step];
+		left = ranges->guide[step + 1] - first + 1;
+	}
+	for (; left > 1; left -= left / 2)
 		first += ranges->starts[first + left / 2] <= address ? left / 2 : 0;
 	return ranges->owners[first] == NO_OWNER ? limit : first;
 }

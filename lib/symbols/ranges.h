@@ -22,6 +22,10 @@ struct ranges {
 	// The extents that have begun, as a heap.
 	struct extent *open;
 	size_t open_count, open_capacity;
+	// For each equal step through the addresses, the last range that starts before it.
+	uint32_t *guide;
+	size_t step_count;
+	uint32_t step_bits;
 };
 
 // For at most this many extents.
@@ -55,5 +59,7 @@ struct error *ranges_add(struct ranges *ranges, uint64_t start, struct extent ex
 // Ends all extents, so that addresses may start over. Returns the number of ranges so far.
 size_t ranges_end_run(struct ranges *ranges);
 
+// Where all ranges are of one run, this spares each search most of its cache misses.
+struct error *ranges_add_guide(struct ranges *ranges);
 // Among ranges `first` up to `limit`, the one that holds the address; `limit` if none does.
 size_t ranges_find(const struct ranges *ranges, size_t first, size_t limit, uint64_t address);
