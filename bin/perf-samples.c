@@ -10,6 +10,8 @@ static struct cli_list events, comms, pids, tids, cpus, times;
 static const struct cli_option options[] = {
 	{ "tally", NULL, "a row for each event, comm and place, with sums", .flag = &tally },
 	{ "stacks", NULL, "a row for each node of the call tree", .flag = &stacks },
+	{ "announce", NULL, "with --tally: also an early, empty row for each object",
+	  .flag = &job.announces },
 	{ "archive", "DIR", "where --stacks finds the objects to unwind by",
 	  .value = &job.archive },
 	{ "event", "NAMES", "only these events", 'e', .list = &events },
@@ -60,6 +62,8 @@ int main(int argc, char **argv)
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (tally && stacks)
 		cli_misuse("give --tally or --stacks, not both");
+	if (job.announces && !tally)
+		cli_misuse("--announce needs --tally");
 	if (!operands[0] && isatty(STDIN_FILENO))
 		cli_misuse("name a capture, such as perf.data");
 	job.paths = operands[0] ? operands : only_stdin;

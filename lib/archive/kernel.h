@@ -20,7 +20,7 @@ struct kernel_table_place {
 };
 
 // What a pack's manifest calls its kernel table.
-#define KERNEL_TABLE_IDENTITY (&(const struct identity){ .path = { "kallsyms", 8 } })
+#define KERNEL_TABLE_IDENTITY (&(const struct identity){ .path = SPAN("kallsyms") })
 
 enum { KERNEL_TABLE_PLACES = 6 };
 

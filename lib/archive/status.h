@@ -16,8 +16,9 @@ enum status {
 static inline struct span status_name(enum status status)
 {
 	static const struct span names[] = {
-		{ "ok", 2 },        { "unverified", 10 }, { "guessed", 7 }, { "no-symbol", 9 },
-		{ "no-object", 9 }, { "mismatch", 8 },    { "hidden", 6 },
+		SPAN_CONSTANT("ok"),        SPAN_CONSTANT("unverified"), SPAN_CONSTANT("guessed"),
+		SPAN_CONSTANT("no-symbol"), SPAN_CONSTANT("no-object"),  SPAN_CONSTANT("mismatch"),
+		SPAN_CONSTANT("hidden"),
 	};
 	return names[status];
 }

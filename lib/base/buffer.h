@@ -25,6 +25,28 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 	return buffer->data + buffer->size;
 }
 
+// Most fields are so short that a call to memcpy costs more than two moves that may overlap.
+static inline void copy_bytes(char *place, struct span bytes)
+{
+	const size_t size = bytes.size;
+	if (size > 32) {
+		memcpy(place, bytes.data, size);
+	} else if (size >= 16) {
+		memcpy(place, bytes.data, 16);
+		memcpy(place + size - 16, bytes.data + size - 16, 16);
+	} else if (size >= 8) {
+		memcpy(place, bytes.data, 8);
+		memcpy(place + size - 8, bytes.data + size - 8, 8);
+	} else if (size >= 4) {
+		memcpy(place, bytes.data, 4);
+		memcpy(place + size - 4, bytes.data + size - 4, 4);
+	} else if (size) {
+		place[0] = bytes.data[0];
+		place[size / 2] = bytes.data[size / 2];
+		place[size - 1] = bytes.data[size - 1];
+	}
+}
+
 static inline void buffer_put(struct buffer *buffer, struct span bytes)
 {
 	char *place = buffer_reserve(buffer, bytes.size);

@@ -51,26 +51,37 @@ bool parse_hex(struct span text, uint64_t *value)
 	return true;
 }
 
-static size_t count_decimal_digits(uint64_t value)
+// Halves the digits three times, all parts at once; the first digit lands in the lowest byte. Each
+// multiplication and shift divides exactly for the values that its parts can have.
+static uint64_t eight_decimal_digits(uint32_t value)
 {
-	size_t count = 1;
-	for (; value >= 10000; value /= 10000)
-		count += 4;
-	return count + (value >= 10) + (value >= 100) + (value >= 1000);
+	const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
+	const uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+	const uint64_t pairs = hundreds | (fours - hundreds * 100) << 16;
+	const uint64_t tens = pairs * 103 >> 10 & 0x000f000f000f000f;
+	return tens | (pairs - tens * 10) << 8;
+}
+
+// Without leading zeros. Writes eight bytes.
+static inline size_t format_leading_digits(char *place, uint32_t value)
+{
+	const uint64_t digits = eight_decimal_digits(value);
+	const uint32_t zeros = (uint32_t)__builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+	store_u64(place, (digits | EACH_BYTE('0')) >> zeros * 8, ORDER_LITTLE);
+	return 8 - zeros;
 }
 
 size_t format_decimal(char place[static DECIMAL_DIGITS_MAX], uint64_t value)
 {
-#define TEN_PAIRS(tens) \
-	tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-	static const char pairs[] =
-		TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3") TEN_PAIRS("4")
-			TEN_PAIRS("5") TEN_PAIRS("6") TEN_PAIRS("7") TEN_PAIRS("8") TEN_PAIRS("9");
-	const size_t count = count_decimal_digits(value);
-	size_t left = count;
-	for (; left >= 2; left -= 2, value /= 100)
-		memcpy(place + left - 2, pairs + value % 100 * 2, 2);
-	if (left)
-		place[0] = (char)('0' + value);
-	return count;
+	enum { GROUP = 100000000 };
+	uint32_t groups[2];
+	size_t group_count = 0;
+	for (; value >= GROUP; value /= GROUP)
+		groups[group_count++] = (uint32_t)(value % GROUP);
+	size_t size = format_leading_digits(place, (uint32_t)value);
+	for (; group_count; size += 8)
+		store_u64(place + size,
+			  eight_decimal_digits(groups[--group_count]) | EACH_BYTE('0'),
+			  ORDER_LITTLE);
+	return size;
 }

@@ -11,7 +11,12 @@ struct span {
 	size_t size;
 };
 
-#define SPAN(literal) ((struct span){ "" literal, sizeof(literal) - 1 })
+#define SPAN(literal) ((struct span)SPAN_CONSTANT(literal))
+// The same in the initialiser of something static.
+#define SPAN_CONSTANT(literal)                  \
+	{                                       \
+		"" literal, sizeof(literal) - 1 \
+	}
 // The bytes of a value, to use it as a key. It must have no padding.
 #define SPAN_OF_VALUE(value) ((struct span){ (const char *)&(value), sizeof(value) })
 // The arguments of "%.*s", cut to what a message can show.

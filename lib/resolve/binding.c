@@ -45,9 +45,3 @@ const struct symbol *binding_name(const struct binding *binding, bool is_caller,
 	answer->size = match.size;
 	return match.symbol;
 }
-
-void answer_set_code(struct answer *answer, const struct symbol_file *code)
-{
-	answer->code = code;
-	answer->path = code_file_has_code(&code->file) ? code->file.path : NULL;
-}

@@ -42,7 +42,7 @@ struct answer {
 	struct span name, section; // no name means no `start` or `size` either
 	uint64_t start, size;
 	const struct symbol_file *code; // where the address can be looked up further; may be NULL
-	const char *path; // of a file with the instructions; may be NULL
+	const char *kcore; // has the instructions in place of `code`; may be NULL
 };
 
 void binding_deinit(struct binding *binding);
@@ -53,6 +53,4 @@ struct error *binding_reject(struct binding *binding, enum status status, const 
 // Names `answer->address` from `names`, which is in the same terms. Returns the symbol, or NULL.
 const struct symbol *binding_name(const struct binding *binding, bool is_caller,
 				  struct answer *answer);
-// Says that `code` holds the answer's address.
-void answer_set_code(struct answer *answer, const struct symbol_file *code);
 void answer_drop_name(struct answer *answer);

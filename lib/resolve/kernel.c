@@ -183,7 +183,7 @@ bool kernel_answer_from_kcore(const struct binding *binding, struct answer *answ
 {
 	if (!binding->table || !binding->table->place.kcore.text[0])
 		return false;
-	answer->path = binding->table->place.kcore.text;
+	answer->kcore = binding->table->place.kcore.text;
 	return true;
 }
 
@@ -203,7 +203,7 @@ void kernel_answer(const struct binding *binding, const struct question *questio
 	} else if (binding->code) {
 		answer->address += binding->code_slide;
 		answer->start += binding->code_slide;
-		answer_set_code(answer, binding->code);
+		answer->code = binding->code;
 	} else {
 		kernel_answer_from_kcore(binding, answer);
 	}

@@ -24,7 +24,9 @@ struct span memo_find(struct memo *memo, const struct place_columns *columns,
 	memo->missed = NULL;
 	const struct span caller = table_field(row, columns->caller);
 	const bool is_caller = span_is(caller, "1");
-	if ((!memo->slots && ALLOCATE(memo->slots, SLOT_COUNT)) ||
+	// Without frame pointers, a third of all frames can be stray words that never come again.
+	if (!table_field(row, columns->object).size ||
+	    (!memo->slots && ALLOCATE(memo->slots, SLOT_COUNT)) ||
 	    (caller.size && !is_caller && !span_is(caller, "0")))
 		return SPAN("");
 

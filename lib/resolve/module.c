@@ -156,7 +156,7 @@ static void move_into_file(const struct binding *binding, const struct symbol *l
 	answer->address = own->address + offset;
 	answer->start = own->address;
 	answer->section = binding->code->table.sections[own->section];
-	answer_set_code(answer, binding->code);
+	answer->code = binding->code;
 	// The loader's stubs follow the last function, and kallsyms has no sizes to tell them
 	// apart.
 	if (own->size && offset - is_caller >= own->size)
@@ -171,7 +171,7 @@ void module_answer(const struct binding *binding, const struct question *questio
 	answer->address = binding->table_base + question->file_offset;
 	const struct symbol *symbol = binding_name(binding, question->is_caller, answer);
 	if (binding->names == binding->code) {
-		answer_set_code(answer, binding->code);
+		answer->code = binding->code;
 		return;
 	}
 	// The mapping can be larger than the module's code, and take in what another has put there.

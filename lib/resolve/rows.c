@@ -103,7 +103,7 @@ static struct error *answer_bare(const struct resolve_rows *rows, const struct t
 	if (!text.size) {
 		answer_drop_name(answer);
 	} else if (binding->status != STATUS_HIDDEN) {
-		answer_set_code(answer, binding->names);
+		answer->code = binding->names;
 		binding_name(binding, question->is_caller, answer);
 	}
 	return NULL;
@@ -118,26 +118,19 @@ static void put_answer(const struct answer *answer, struct span name, struct buf
 	table_put_text(out, name);
 	if (answer->name.size) {
 		table_put_address(out, answer->start);
-		if (answer->size)
-			table_put_decimal(out, answer->size);
-		else
-			table_put_empty(out);
+		table_put_decimal_if(out, answer->size, answer->size);
 		table_put_decimal(out, answer->address - answer->start);
 	} else {
 		buffer_put(out, SPAN("\t\t\t"));
 	}
 	table_put_text(out, answer->section);
-	table_put_text(out, span_of(answer->path));
-	table_put_field(out, status_name(answer->status));
-	table_put_text(out, span_of(answer->code ? answer->code->file.debug_path : NULL));
-}
-
-static void put_number_or_empty(uint64_t number, struct buffer *out)
-{
-	if (number)
-		table_put_decimal(out, number);
+	const struct symbol_file *code = answer->code;
+	if (answer->kcore)
+		table_put_text(out, span_of(answer->kcore));
 	else
-		table_put_empty(out);
+		table_put_field(out, code ? buffer_span(&code->path_field) : SPAN(""));
+	table_put_field(out, status_name(answer->status));
+	table_put_field(out, code ? buffer_span(&code->debug_path_field) : SPAN(""));
 }
 
 // The samples are the innermost function's own.
@@ -152,7 +145,7 @@ static void put_expansion(const struct resolve_rows *rows, const struct table_ro
 								       SPAN("0"));
 	if (rows->frame != NO_COLUMN) {
 		table_put_decimal(out, expansion->frame);
-		put_number_or_empty(expansion->parent, out);
+		table_put_decimal_if(out, expansion->parent, expansion->parent);
 	}
 }
 
@@ -170,7 +163,7 @@ static struct error *write_row(const struct resolve_rows *rows, struct resolve_w
 	put_answer(answer, expansion->is_inlined ? expansion->source->function : answer->name, out);
 	if (expansion->source) {
 		table_put_text(out, expansion->source->path);
-		put_number_or_empty(expansion->source->line, out);
+		table_put_decimal_if(out, expansion->source->line, expansion->source->line);
 	}
 	if (line_detail(rows) == LINES_WITH_INLINES)
 		put_expansion(rows, row, expansion, out);

@@ -1,6 +1,7 @@
 #include "resolve/symbols.h"
 
 #include "archive/debug.h"
+#include "table/escape.h"
 
 struct error *symbol_file_create(struct symbol_file **symbols)
 {
@@ -15,6 +16,8 @@ static void unload(struct symbol_file *symbols)
 	symbol_lookup_release(&symbols->lookup);
 	symtab_deinit(&symbols->table);
 	code_file_deinit(&symbols->file);
+	buffer_deinit(&symbols->path_field);
+	buffer_deinit(&symbols->debug_path_field);
 	*symbols = (struct symbol_file){ .file = CODE_FILE_MISSING };
 }
 
@@ -42,6 +45,10 @@ struct error *symbol_file_load(struct symbol_file *symbols, const struct archive
 		return err;
 	}
 	TRY(symbol_lookup_create(&symbols->table, &symbols->lookup));
+	escape(&symbols->path_field, span_of(code_file_has_code(file) ? file->path : NULL));
+	escape(&symbols->debug_path_field, span_of(file->debug_path));
+	TRY(error_first(buffer_check(&symbols->path_field),
+			buffer_check(&symbols->debug_path_field)));
 	if (lines == LINES_NONE)
 		return NULL;
 	struct path shared;

@@ -10,6 +10,8 @@ struct symbol_file {
 	struct symtab table;
 	struct symbol_lookup *lookup; // NULL unless the file was found and could be read
 	struct source_map *lines; // NULL unless asked for
+	// Escaped once for all rows. The path is empty unless the file has code.
+	struct buffer path_field, debug_path_field;
 };
 
 struct error *symbol_file_create(struct symbol_file **symbols);

@@ -71,6 +71,6 @@ void user_answer(const struct binding *binding, const struct question *question,
 		answer_drop_name(answer);
 		return;
 	}
-	answer_set_code(answer, binding->code);
+	answer->code = binding->code;
 	binding_name(binding, question->is_caller, answer);
 }

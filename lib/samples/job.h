@@ -9,6 +9,8 @@ struct samples_job {
 	struct selection selection;
 	// Where stacks find call frame information. NULL is the directory that each capture is in.
 	const char *archive;
+	// A tally also has an early row without samples for each object.
+	bool announces;
 	warning_fn *warn;
 };
 

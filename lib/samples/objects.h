@@ -20,7 +20,7 @@ struct code_object {
 	uint32_t path_entry;
 	uint64_t first_mapped; // 0 if before the recording began
 
-	bool is_described;
+	bool is_announced, is_described;
 	struct identity identity;
 	// Escaped: `object build_id`, and `anchor origin`.
 	struct span leading_fields, trailing_fields;

@@ -29,6 +29,7 @@ static struct error *learn_event(struct session *session, uint32_t number)
 	event->is_known = true;
 	event->is_selected = selection_has_event(session->selection, event->name);
 	session->arch = arch_by_name(metadata->machine);
+	session->arch_name = span_of(session->arch ? session->arch->name : NULL);
 	return NULL;
 }
 

@@ -25,6 +25,7 @@ struct session {
 	const struct selection *selection;
 	const struct sample_sink *sink;
 	const struct arch *arch; // NULL if unknown
+	struct span arch_name;
 	struct code_objects objects;
 	struct machine machine;
 

@@ -86,10 +86,12 @@ static struct error *count_stack(struct stacks *stacks, const struct session *se
 	TRY(GROW(recent->nodes, recent->node_capacity, frames->count));
 	uint32_t *nodes = recent->nodes;
 	for (size_t depth = shared_depth(recent, session, sample, frames); depth < frames->count;
-	     depth++)
-		TRY(sample_tree_descend(&stacks->tree, session, sample,
-					&frames->items[frames->count - 1 - depth], frames->is_cut,
-					depth ? nodes[depth - 1] : NO_PARENT, &nodes[depth]));
+	     depth++) {
+		const struct frame *frame = &frames->items[frames->count - 1 - depth];
+		const struct node_key key = node_key_of(session, sample, frame, frames->is_cut,
+							depth ? nodes[depth - 1] : NO_PARENT);
+		TRY(sample_tree_find(&stacks->tree, &key, frame->ip, &nodes[depth]));
+	}
 	stacks->cut_count += frames->is_cut;
 
 	const struct frames older = recent->frames;
@@ -162,10 +164,7 @@ static struct error *write_tree(struct stacks *stacks, struct session *session)
 		const struct sample_columns columns = node_columns(node, session);
 		TRY(sample_columns_put(session, &columns, out));
 		table_put_decimal(out, i + 1);
-		if (node_parent(node) == NO_PARENT)
-			table_put_empty(out);
-		else
-			table_put_decimal(out, node_parent(node));
+		table_put_decimal_if(out, node_parent(node) != NO_PARENT, node_parent(node));
 		table_put_decimal(out, node_has(node, NODE_CALLER));
 		table_put_decimal(out, node_has(node, NODE_CUT));
 		table_end_row(out);

@@ -1,6 +1,7 @@
 #include "samples/tree.h"
 
 #include "base/hash.h"
+#include "base/pages.h"
 
 // Not a dict: every frame of every sample comes through here, and this needs half the memory.
 enum { SLOTS_AT_FIRST = 1024 };
@@ -16,16 +17,19 @@ void sample_tree_deinit(struct sample_tree *tree)
 	*tree = (struct sample_tree){ 0 };
 }
 
+static inline bool has_key(const struct node *node, struct node_key key)
+{
+	return node->key.location == key.location && node->key.lineage == key.lineage &&
+	       node->key.context == key.context;
+}
+
 static inline struct node_slot *probe(const struct sample_tree *tree, struct node_key key,
 				      uint32_t hash)
 {
 	for (uint32_t i = hash;; i++) {
 		struct node_slot *slot = &tree->slots[i & tree->slot_mask];
-		if (!slot->node)
-			return slot;
-		const struct node_key *other = &tree->nodes[slot->node - 1].key;
-		if (slot->hash == hash && other->location == key.location &&
-		    other->lineage == key.lineage && other->context == key.context)
+		if (!slot->node ||
+		    (slot->hash == hash && has_key(&tree->nodes[slot->node - 1], key)))
 			return slot;
 	}
 }
@@ -36,49 +40,97 @@ static inline uint32_t hash_key(struct node_key key)
 	return (uint32_t)hash_span(SPAN_OF_VALUE(words));
 }
 
-static struct error *grow(struct sample_tree *tree)
+static struct error *grow_slots(struct sample_tree *tree)
 {
 	if (tree->slot_mask > UINT32_MAX / 4)
 		return error_no_memory();
-	const size_t slot_count = MAX(2 * ((size_t)tree->slot_mask + 1), (size_t)SLOTS_AT_FIRST);
-	TRY(GROW(tree->nodes, tree->capacity, slot_count / 2));
+	const size_t old_count = tree->slots ? (size_t)tree->slot_mask + 1 : 0;
+	const size_t slot_count = MAX(2 * old_count, (size_t)SLOTS_AT_FIRST);
 	struct node_slot *slots;
 	TRY(ALLOCATE(slots, slot_count));
+	prefer_huge_pages(slots, slot_count * sizeof(*slots));
+	const uint32_t mask = (uint32_t)slot_count - 1;
+	for (const struct node_slot *old = tree->slots; old < tree->slots + old_count; old++) {
+		if (!old->node)
+			continue;
+		uint32_t i = old->hash;
+		while (slots[i & mask].node)
+			i++;
+		slots[i & mask] = *old;
+	}
 	free(tree->slots);
 	tree->slots = slots;
-	tree->slot_mask = (uint32_t)slot_count - 1;
-	for (uint32_t i = 0; i < tree->count; i++) {
-		const uint32_t hash = hash_key(tree->nodes[i].key);
-		*probe(tree, tree->nodes[i].key, hash) = (struct node_slot){ hash, i + 1 };
-	}
+	tree->slot_mask = mask;
 	return NULL;
 }
 
-struct error *sample_tree_descend(struct sample_tree *tree, const struct session *session,
-				  const struct sample *sample, const struct frame *frame,
-				  bool is_cut, uint32_t parent, uint32_t *node)
+static struct error *add_node(struct sample_tree *tree, struct node_key key, uint64_t ip,
+			      uint32_t *node)
 {
-	if (tree->count >= tree->slot_mask / 2)
-		TRY(grow(tree));
+	if (tree->count == tree->capacity) {
+		if (tree->count > UINT32_MAX / 4)
+			return error_no_memory();
+		TRY(GROW(tree->nodes, tree->capacity, tree->count + 1));
+		prefer_huge_pages(tree->nodes, tree->capacity * sizeof(*tree->nodes));
+	}
+	tree->nodes[tree->count++] = (struct node){ .key = key, .ip = ip };
+	*node = (uint32_t)tree->count;
+	return NULL;
+}
+
+// Most nodes come straight after their parent, as part of one new stack. Those are found there, and
+// need no slot.
+struct error *sample_tree_find(struct sample_tree *tree, const struct node_key *key, uint64_t ip,
+			       uint32_t *node)
+{
+	const uint32_t parent = (uint32_t)key->lineage;
+	if (parent == tree->count)
+		return add_node(tree, *key, ip, node);
+	*node = parent + 1;
+	if (has_key(&tree->nodes[parent], *key))
+		return NULL;
+
+	if (tree->slots_used >= tree->slot_mask / 2)
+		TRY(grow_slots(tree));
+	const uint32_t hash = hash_key(*key);
+	struct node_slot *slot = probe(tree, *key, hash);
+	if (!slot->node) {
+		TRY(add_node(tree, *key, ip, &slot->node));
+		slot->hash = hash;
+		tree->slots_used++;
+	}
+	*node = slot->node;
+	return NULL;
+}
+
+void sample_tree_prefetch(const struct sample_tree *tree, const struct node *wanted, size_t count)
+{
+	if (!tree->slots)
+		return;
+	for (size_t i = 0; i < count; i++)
+		__builtin_prefetch(&tree->slots[hash_key(wanted[i].key) & tree->slot_mask]);
+	for (size_t i = 0; i < count; i++) {
+		const uint32_t node = tree->slots[hash_key(wanted[i].key) & tree->slot_mask].node;
+		const struct node *likely = &tree->nodes[node - (node > 0)];
+		__builtin_prefetch(&likely->key);
+		__builtin_prefetch(&likely->period);
+	}
+}
+
+struct node_key node_key_of(const struct session *session, const struct sample *sample,
+			    const struct frame *frame, bool is_cut, uint32_t parent)
+{
 	const struct place place =
 		machine_place(&session->machine, sample->process, frame->mode, frame->ip);
 	const uint64_t object = place.object ? place.object->number + 1 : 0;
 	const uint64_t flags = (frame->is_caller ? NODE_CALLER : 0) | (is_cut ? NODE_CUT : 0) |
 			       (place.has_offset ? NODE_HAS_OFFSET : 0);
-	const struct node_key key = {
+	return (struct node_key){
 		.location = place.has_offset ? place.file_offset : frame->ip,
 		.lineage = object << 32 | parent,
 		.context = (uint64_t)sample->comm << 32 | sample->event << 16 | frame->mode << 8 |
 			   flags,
 	};
-	const uint32_t hash = hash_key(key);
-	struct node_slot *slot = probe(tree, key, hash);
-	if (!slot->node) {
-		tree->nodes[tree->count++] = (struct node){ .key = key, .ip = frame->ip };
-		*slot = (struct node_slot){ hash, (uint32_t)tree->count };
-	}
-	*node = slot->node;
-	return NULL;
 }
 
 struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_t period)

@@ -43,14 +43,17 @@ struct sample_tree {
 	struct node *nodes;
 	size_t count, capacity;
 	struct node_slot *slots;
-	uint32_t slot_mask;
+	uint32_t slot_mask, slots_used;
 };
 
 void sample_tree_deinit(struct sample_tree *tree);
 
-// Finds or adds the node for `frame` below `parent`.
-struct error *sample_tree_descend(struct sample_tree *tree, const struct session *session,
-				  const struct sample *sample, const struct frame *frame,
-				  bool is_cut, uint32_t parent, uint32_t *node);
+struct node_key node_key_of(const struct session *session, const struct sample *sample,
+			    const struct frame *frame, bool is_cut, uint32_t parent);
+// Finds the node, or adds it with this `ip`.
+struct error *sample_tree_find(struct sample_tree *tree, const struct node_key *key, uint64_t ip,
+			       uint32_t *node);
+// Before these are looked for: waiting for the memory of many takes no longer than for one.
+void sample_tree_prefetch(const struct sample_tree *tree, const struct node *wanted, size_t count);
 struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_t period);
 struct sample_columns node_columns(const struct node *node, const struct session *session);

@@ -10,8 +10,7 @@ static inline void table_put_field(struct buffer *out, struct span field)
 	char *place = buffer_reserve(out, field.size + 1);
 	if (!place)
 		return;
-	if (field.size)
-		memcpy(place, field.data, field.size);
+	copy_bytes(place, field);
 	place[field.size] = '\t';
 	out->size += field.size + 1;
 }
@@ -33,9 +32,18 @@ static inline void table_put_decimal(struct buffer *out, uint64_t value)
 	char *place = buffer_reserve(out, DECIMAL_DIGITS_MAX + 1);
 	if (!place)
 		return;
-	const size_t size = format_decimal(place, value);
+	place[0] = (char)('0' + value);
+	const size_t size = value < 10 ? 1 : format_decimal(place, value);
 	place[size] = '\t';
 	out->size += size + 1;
+}
+
+static inline void table_put_decimal_if(struct buffer *out, bool is_known, uint64_t value)
+{
+	if (is_known)
+		table_put_decimal(out, value);
+	else
+		table_put_empty(out);
 }
 
 static inline void table_put_address(struct buffer *out, uint64_t address)
