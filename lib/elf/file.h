@@ -24,7 +24,7 @@ struct elf_file {
 };
 
 bool is_elf(struct span bytes);
-// libelf's handle on a file or an archive, or NULL. The bytes may be read-only, so nothing may
+// libelf's handle on a file, or NULL. The bytes may be read-only, so nothing may
 // have libelf unpack a section: see elf/compressed.h.
 Elf *elf_of_bytes(struct span bytes);
 // Takes over `elf`, which may be NULL after a failure of libelf.

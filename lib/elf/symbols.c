@@ -81,7 +81,8 @@ static struct error *match_sections(const struct elf_symbol_source *source, uint
 	}
 	for (uint32_t i = 1; i < file->section_count; i++) {
 		const struct span name = file->sections[i].name;
-		if (i < image->section_count && span_equal(image->sections[i].name, name)) {
+		if (file == image ||
+		    (i < image->section_count && span_equal(image->sections[i].name, name))) {
 			matches[i] = i;
 			continue;
 		}

@@ -1,127 +1,175 @@
+// Threads share out the files if there are several, else an archive's members, else the rows.
 #include "extract/extract.h"
 
 #include <unistd.h>
 
 #include "base/file.h"
 #include "extract/write.h"
-#include "object/debug_file.h"
 #include "symbols/tsv.h"
 
-struct extraction {
+// Enough work to be worth a write and a turn.
+enum { PIECE_MEMBER_BYTES = 256 << 10, PIECE_FILES = 32 };
+
+// Some of an archive's members.
+struct members {
+	const struct object *archive;
 	const struct extract_options *options;
-	bool names_objects, has_header;
-	// Unlike a bad input, this ends the job.
-	bool output_failed;
+	struct ar_walk walk;
+	size_t end;
 };
 
-static struct error *find_debug_file(const struct object *object, const char *path,
-				     const struct extract_options *options, struct object **debug)
-{
-	if (!options->debug_root || options->request.choice != CHOOSE_BEST ||
-	    object_kind(object) != OBJECT_ELF || object_has_full_symbols(object))
-		return NULL;
-	AUTO_FREE char *real_path = realpath(path, NULL);
-	return object_find_debug_file(object, real_path ? real_path : path, options->debug_root,
-				      open_regular_object, NULL, debug);
-}
-
-static bool defines_something(const struct symtab *table)
-{
-	for (size_t i = 0; i < table->count; i++)
-		if (!(table->symbols[i].flags & SYMBOL_UNDEFINED))
-			return true;
-	return false;
-}
-
-static struct error *explain_stripped(const struct object *object)
-{
-	CLEANUP(buffer_deinit) struct buffer id = { 0 };
-	if (object_build_id(object).size)
-		buffer_put_string(&id, " with build id ");
-	buffer_put_hex_bytes(&id, object_build_id(object));
-	return error_create("no symbols: the file is stripped; install its debug package, or name "
-			    "the debug file or an unstripped copy%s",
-			    buffer_string(&id));
-}
-
-static struct error *check_useful(const struct object *object, const struct symtab *table,
+static struct members all_members(const struct object *archive,
 				  const struct extract_options *options)
 {
-	if (table->is_hidden)
-		return error_create(
-			"every address is 0: the kernel hides them from this user; read "
-			"kallsyms as root, or set kernel.kptr_restrict=0 and "
-			"kernel.perf_event_paranoid=1");
-	if (object_kind(object) == OBJECT_TEXT && !table->count)
-		return error_create("no symbols: the input lists none; check what wrote it");
-	if (options->request.choice == CHOOSE_DYNAMIC)
-		return table->count ? NULL :
-				      error_create("no dynamic symbols; leave out --dynamic");
-	const bool lists_undefined = options->all || options->only_undefined;
-	if (object_kind(object) != OBJECT_ELF || object_has_full_symbols(object) ||
-	    (lists_undefined ? table->count > 0 : defines_something(table)))
-		return NULL;
-	return explain_stripped(object);
+	return (struct members){ archive, options, ar_walk_start(archive), SIZE_MAX };
 }
 
-static struct error *write_header(struct extraction *extraction)
+static struct error *put_members(struct members members, const char *object,
+				 struct ordered_output *output)
 {
-	if (extraction->has_header)
-		return NULL;
-	extraction->has_header = true;
-	return file_write(STDOUT_FILENO,
-			  extraction->names_objects ? SPAN(SYMTAB_COLUMNS "\tobject\n") :
-						      SPAN(SYMTAB_COLUMNS "\n"),
-			  "stdout");
-}
-
-static struct error *write_table(struct extraction *extraction, const struct object *object,
-				 const char *path, struct symtab *table)
-{
-	CLEANUP(selection_deinit) struct selection selection = { 0 };
-	TRY(select_symbols(object, extraction->options, table, &selection));
-	extraction->output_failed = true;
-	TRY(write_header(extraction));
-	TRY(write_symbols(table, &selection, extraction->names_objects ? path : NULL));
-	extraction->output_failed = false;
+	while (members.walk.offset < members.end) {
+		struct ar_member member;
+		TRY(ar_walk_next(&members.walk, &member));
+		if (!member.bytes.size)
+			break;
+		CLEANUP(listing_deinit) struct listing listing = { 0 };
+		TRY(listing_read_member(&listing, members.archive, &member, members.options));
+		TRY(put_listing(&listing, object, output));
+	}
 	return NULL;
 }
 
-static struct error *extract_file(struct extraction *extraction, const char *path)
-{
-	const struct extract_options *options = extraction->options;
-	AUTO(object) *object = NULL;
-	AUTO(object) *debug = NULL;
-	TRY(object_open(path, &object));
-	TRY(find_debug_file(object, path, options, &debug));
+struct archive_job {
+	const char *path;
+	struct members left;
+};
 
-	CLEANUP(symtab_deinit) struct symtab table = { 0 };
-	struct error *damage = object_read_symbols(object, debug, &options->request, &table);
-	if (!damage)
-		TRY(error_wrap(check_useful(object, &table, options), "%s",
-			       file_display_name(path)));
-	else if (!table.count || table.is_hidden)
+// Damage ends the last piece, whose worker then meets it again, after the members before it.
+static struct error *take_members(void *context, void *worker, bool *taken)
+{
+	struct members *left = &((struct archive_job *)context)->left, *piece = worker;
+	*piece = *left;
+	*taken = left->end;
+	while (left->walk.offset - piece->walk.offset < PIECE_MEMBER_BYTES && left->end) {
+		struct ar_member member;
+		struct error *damage = ar_walk_next(&left->walk, &member);
+		if (damage || !member.bytes.size)
+			left->end = 0;
+		error_destroy(damage);
+	}
+	if (left->end)
+		piece->end = left->walk.offset;
+	return NULL;
+}
+
+static struct error *work_on_members(void *context, void *worker, struct ordered_output *output)
+{
+	return error_wrap(put_members(*(struct members *)worker, NULL, output), "%s",
+			  file_display_name(((const struct archive_job *)context)->path));
+}
+
+static struct error *extract_one(const char *path, const struct extract_options *options)
+{
+	const struct span header = SPAN(SYMTAB_COLUMNS "\n");
+	CLEANUP(listing_deinit) struct listing listing = { 0 };
+	TRY(object_open(path, &listing.object));
+	if (has_members(listing.object, options)) {
+		TRY(file_write(STDOUT_FILENO, header, "stdout"));
+		struct archive_job job = { path, all_members(listing.object, options) };
+		return ordered_run(&(struct ordered_job){ .context = &job,
+							  .worker_size = sizeof(struct members),
+							  .take = take_members,
+							  .work = work_on_members });
+	}
+	struct error *damage = listing_read(&listing, path, options);
+	if (!listing.selection.rows)
 		return damage;
-	return error_first(write_table(extraction, object, path, &table), damage);
+	struct error *err = file_write(STDOUT_FILENO, header, "stdout");
+	return error_first(err ? err : write_listing(&listing), damage);
+}
+
+static struct error *put_file(const char *path, const struct extract_options *options,
+			      struct ordered_output *output)
+{
+	CLEANUP(listing_deinit) struct listing listing = { 0 };
+	TRY(object_open(path, &listing.object));
+	if (has_members(listing.object, options))
+		return error_wrap(put_members(all_members(listing.object, options), path, output),
+				  "%s", file_display_name(path));
+	struct error *damage = listing_read(&listing, path, options);
+	return error_first(put_listing(&listing, path, output), damage);
+}
+
+struct files_job {
+	const char *const *paths;
+	size_t count, next, piece_size, failures;
+	const struct extract_options *options;
+	warning_fn *warn;
+};
+
+struct files {
+	size_t first, count;
+	struct error *errors[PIECE_FILES];
+};
+
+static struct error *take_files(void *context, void *worker, bool *taken)
+{
+	struct files_job *job = context;
+	struct files *piece = worker;
+	piece->first = job->next;
+	piece->count = MIN(job->count - job->next, job->piece_size);
+	job->next += piece->count;
+	*taken = piece->count;
+	return NULL;
+}
+
+static struct error *work_on_files(void *context, void *worker, struct ordered_output *output)
+{
+	const struct files_job *job = context;
+	struct files *piece = worker;
+	for (size_t i = 0; i < piece->count; i++)
+		piece->errors[i] = put_file(job->paths[piece->first + i], job->options, output);
+	return NULL;
+}
+
+static struct error *report_files(void *context, void *worker, struct error *outcome)
+{
+	struct files_job *job = context;
+	struct files *piece = worker;
+	for (size_t i = 0; i < piece->count; i++) {
+		if (!piece->errors[i])
+			continue;
+		job->warn("%s", error_message(piece->errors[i]));
+		error_destroy(TAKE(piece->errors[i]));
+		job->failures++;
+	}
+	return outcome;
+}
+
+static void release_files(void *context, void *worker)
+{
+	(void)context;
+	for (size_t i = 0; i < PIECE_FILES; i++)
+		error_destroy(((struct files *)worker)->errors[i]);
 }
 
 struct error *extract(const char *const *paths, const struct extract_options *options,
 		      warning_fn *warn)
 {
-	struct extraction extraction = { .options = options,
-					 .names_objects = paths[0] && paths[1] };
-	if (!extraction.names_objects)
-		return extract_file(&extraction, paths[0] ? paths[0] : "-");
-	size_t count = 0, failures = 0;
-	for (; paths[count]; count++) {
-		struct error *err = extract_file(&extraction, paths[count]);
-		if (extraction.output_failed)
-			return err;
-		if (err) {
-			warn("%s", error_message(err));
-			failures++;
-		}
-		error_destroy(err);
-	}
-	return failures ? error_create("%zu of %zu files failed", failures, count) : NULL;
+	struct files_job job = { paths, .options = options, .warn = warn };
+	while (paths[job.count])
+		job.count++;
+	if (job.count <= 1)
+		return extract_one(paths[0] ? paths[0] : "-", options);
+	// A few files are likely to be large, and each thread should get several pieces.
+	job.piece_size = MIN(job.count / (4 * THREADS_MAX) + 1, (size_t)PIECE_FILES);
+	TRY(file_write(STDOUT_FILENO, SPAN(SYMTAB_COLUMNS "\tobject\n"), "stdout"));
+	TRY(ordered_run(&(struct ordered_job){ .context = &job,
+					       .worker_size = sizeof(struct files),
+					       .take = take_files,
+					       .work = work_on_files,
+					       .settle = report_files,
+					       .release = release_files }));
+	return job.failures ? error_create("%zu of %zu files failed", job.failures, job.count) :
+			      NULL;
 }

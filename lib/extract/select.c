@@ -47,15 +47,19 @@ static bool is_wanted(const struct symbol *symbol, const struct extract_options 
 	return options->all || !(symbol->flags & SYMBOL_SPECIAL);
 }
 
-// By member, then address, since an archive's members all start at 0.
-static struct error *sort_rows(const struct symtab *table, struct selection *selection)
+// Rows have no order in time, so code that a JIT has since overwritten would get its name back.
+static struct error *drop_replaced(const struct symtab *table, struct selection *selection)
 {
-	TRY(sort_by_address(selection->rows, selection->count));
-	if (!table->is_relative)
-		return NULL;
-	for (size_t i = 0; i < selection->count; i++)
-		selection->rows[i].key = table->symbols[selection->rows[i].value].module;
-	return sort_by_key(selection->rows, selection->count);
+	AUTO(symbol_lookup) *lookup = NULL;
+	TRY(symbol_lookup_create(table, &lookup));
+	size_t kept = 0;
+	for (size_t i = 0; i < selection->count; i++) {
+		const struct sort_item row = selection->rows[i];
+		if (symbol_lookup_find(lookup, row.key).symbol == &table->symbols[row.value])
+			selection->rows[kept++] = row;
+	}
+	selection->count = kept;
+	return NULL;
 }
 
 struct error *select_symbols(const struct object *object, const struct extract_options *options,
@@ -72,5 +76,7 @@ struct error *select_symbols(const struct object *object, const struct extract_o
 		if (is_wanted(&table->symbols[i], options))
 			selection->rows[selection->count++] =
 				(struct sort_item){ table->symbols[i].address, i };
-	return options->table_order ? NULL : sort_rows(table, selection);
+	if (options->for_resolve && table->is_chronological)
+		TRY(drop_replaced(table, selection));
+	return options->table_order ? NULL : sort_by_address(selection->rows, selection->count);
 }

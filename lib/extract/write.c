@@ -1,74 +1,59 @@
 #include "extract/write.h"
 
-#include "base/ordered.h"
 #include "symbols/tsv.h"
 #include "table/fields.h"
 
 // A piece's text stays in the cache, and is about what a pipe takes at once.
 enum { PIECE_ROWS = 2048, FETCH_AHEAD = 8 };
 
-struct writing {
-	const struct symtab *table;
-	const struct selection *selection;
-	struct buffer object_field;
-	size_t next_row;
-};
-
-struct writer {
-	const struct sort_item *rows;
-	size_t count;
-	struct row_tail tail;
-};
-
-static struct error *take_rows(void *context, void *worker, bool *taken)
+static struct error *put_rows(const struct symtab *table, struct selection piece,
+			      const char *object, struct ordered_output *output)
 {
-	struct writing *writing = context;
-	struct writer *writer = worker;
-	writer->rows = writing->selection->rows + writing->next_row;
-	writer->count = MIN(writing->selection->count - writing->next_row, (size_t)PIECE_ROWS);
-	writing->next_row += writer->count;
-	*taken = writer->count;
-	return NULL;
-}
-
-static struct error *put_rows(void *context, void *worker, struct ordered_output *output)
-{
-	const struct writing *writing = context;
-	struct writer *writer = worker;
-	const struct symbol *symbols = writing->table->symbols;
-	for (size_t i = 0; i < writer->count; i++) {
+	CLEANUP(row_tail_deinit) struct row_tail tail = { .object = object };
+	const struct symbol *symbols = table->symbols;
+	for (size_t i = 0; i < piece.count; i++) {
 		// Address order jumps about in the table, and again in its strings.
-		if (i + 2 * FETCH_AHEAD < writer->count) {
-			__builtin_prefetch(&symbols[writer->rows[i + 2 * FETCH_AHEAD].value]);
-			__builtin_prefetch(symbols[writer->rows[i + FETCH_AHEAD].value].name);
+		if (i + 2 * FETCH_AHEAD < piece.count) {
+			__builtin_prefetch(&symbols[piece.rows[i + 2 * FETCH_AHEAD].value]);
+			__builtin_prefetch(symbols[piece.rows[i + FETCH_AHEAD].value].name);
 		}
-		symtab_put_symbol(writing->table, &symbols[writer->rows[i].value], &writer->tail,
-				  &output->bytes);
-		if (writing->object_field.size)
-			buffer_put(&output->bytes, buffer_span(&writing->object_field));
-		table_end_row(&output->bytes);
+		symtab_put_row(table, &symbols[piece.rows[i].value], &tail, &output->bytes);
 		TRY(ordered_spill(output));
 	}
 	return NULL;
 }
 
-static void release_writer(void *context, void *worker)
+struct error *put_listing(const struct listing *listing, const char *object,
+			  struct ordered_output *output)
 {
-	(void)context;
-	row_tail_deinit(&((struct writer *)worker)->tail);
+	return put_rows(&listing->table, listing->selection, object, output);
 }
 
-struct error *write_symbols(const struct symtab *table, const struct selection *selection,
-			    const char *object)
+struct writing {
+	const struct symtab *table;
+	struct selection left;
+};
+
+static struct error *take_piece(void *context, void *worker, bool *taken)
 {
-	CLEANUP(buffer_deinit) struct buffer object_field = { 0 };
-	if (object)
-		table_put_text(&object_field, span_of(object));
-	TRY(buffer_check(&object_field));
-	struct writing writing = { table, selection, object_field, 0 };
+	struct selection *left = &((struct writing *)context)->left, *piece = worker;
+	*piece = (struct selection){ left->rows, MIN(left->count, (size_t)PIECE_ROWS) };
+	*left = (struct selection){ left->rows + piece->count, left->count - piece->count };
+	*taken = piece->count;
+	return NULL;
+}
+
+static struct error *put_piece(void *context, void *worker, struct ordered_output *output)
+{
+	const struct writing *writing = context;
+	return put_rows(writing->table, *(const struct selection *)worker, NULL, output);
+}
+
+struct error *write_listing(const struct listing *listing)
+{
+	struct writing writing = { &listing->table, listing->selection };
 	return ordered_run(&(struct ordered_job){ .context = &writing,
-						  .worker_size = sizeof(struct writer),
-						  .take = take_rows,
-						  .work = put_rows,
-						  .release = release_writer });
+						  .worker_size = sizeof(struct selection),
+						  .take = take_piece,
+						  .work = put_piece });
 }

@@ -1,8 +1,11 @@
-// Formats the selected symbols on several threads.
+// Formats the selected symbols.
 #pragma once
 
-#include "extract/select.h"
+#include "base/ordered.h"
+#include "extract/listing.h"
 
-// Writes rows to standard output, with an `object` field unless that is NULL.
-struct error *write_symbols(const struct symtab *table, const struct selection *selection,
-			    const char *object);
+// Rows get an `object` field unless that is NULL.
+struct error *put_listing(const struct listing *listing, const char *object,
+			  struct ordered_output *output);
+// To standard output, on several threads.
+struct error *write_listing(const struct listing *listing);

@@ -26,7 +26,6 @@ struct object {
 	struct target target;
 	struct span build_id;
 	struct elf_file elf;
-	Elf *archive;
 	struct flat_image flat;
 
 	// MiniDebugInfo, once symbols have been read.

@@ -22,7 +22,6 @@ void object_destroy(struct object *object)
 {
 	elf_file_deinit(&object->mini);
 	buffer_deinit(&object->mini_bytes);
-	elf_end(object->archive);
 	elf_file_deinit(&object->elf);
 	buffer_deinit(&object->unpacked);
 	file_contents_deinit(&object->contents);

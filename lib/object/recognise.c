@@ -174,8 +174,7 @@ static struct error *recognise(struct recogniser *recogniser, struct layer layer
 		return recognise_elf(recogniser, layer);
 	if (!layer.in_boot_image && span_starts(layer.bytes, ARMAG)) {
 		object->kind = OBJECT_ARCHIVE;
-		object->archive = elf_of_bytes(layer.bytes);
-		return object->archive ? NULL : elf_failure("archive");
+		return NULL;
 	}
 	if (span_starts(layer.bytes, "!<thin>\n"))
 		return error_create(

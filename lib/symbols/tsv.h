@@ -7,8 +7,9 @@
 #define SYMTAB_COLUMNS "addr\tsize\ttype\tname\tmodule\tsection\tmode"
 
 // The fields that follow a name. Neighbouring rows mostly share them, so they are kept as text.
-// An all-zero one is empty; it serves one table.
+// It serves one table. Set `object` or not; the rest starts as zero.
 struct row_tail {
+	const char *object; // for one more field
 	struct buffer fields;
 	uint32_t module, section;
 };
@@ -18,9 +19,8 @@ static inline void row_tail_deinit(struct row_tail *tail)
 	buffer_deinit(&tail->fields);
 }
 
-// A symbol's fields; the caller ends the row.
-void symtab_put_symbol(const struct symtab *table, const struct symbol *symbol,
-		       struct row_tail *tail, struct buffer *out);
+void symtab_put_row(const struct symtab *table, const struct symbol *symbol, struct row_tail *tail,
+		    struct buffer *out);
 // The row that gives a section's bounds, which lookups need where a symbol has no size: it has no
 // type and no name. False if the bounds are unknown.
 bool symtab_section_row(const struct symtab *table, uint32_t section, struct symbol *row);

@@ -12,10 +12,13 @@ static void refill_tail(const struct symtab *table, const struct symbol *symbol,
 	table_put_field(&tail->fields, span_of(table->is_kernel ? "kernel" :
 					       table->is_user   ? "user" :
 								  ""));
+	if (tail->object)
+		table_put_text(&tail->fields, span_of(tail->object));
+	table_end_row(&tail->fields);
 }
 
-void symtab_put_symbol(const struct symtab *table, const struct symbol *symbol,
-		       struct row_tail *tail, struct buffer *out)
+void symtab_put_row(const struct symtab *table, const struct symbol *symbol, struct row_tail *tail,
+		    struct buffer *out)
 {
 	if (symbol->flags & SYMBOL_UNDEFINED)
 		table_put_empty(out);
@@ -50,14 +53,10 @@ struct error *symtab_put_tsv(const struct symtab *table, struct buffer *out)
 	buffer_put_string(out, SYMTAB_COLUMNS "\n");
 	for (uint32_t section = 0; section < table->section_count; section++) {
 		struct symbol row;
-		if (symtab_section_row(table, section, &row)) {
-			symtab_put_symbol(table, &row, &tail, out);
-			table_end_row(out);
-		}
+		if (symtab_section_row(table, section, &row))
+			symtab_put_row(table, &row, &tail, out);
 	}
-	for (size_t i = 0; i < table->count; i++) {
-		symtab_put_symbol(table, &table->symbols[i], &tail, out);
-		table_end_row(out);
-	}
+	for (size_t i = 0; i < table->count; i++)
+		symtab_put_row(table, &table->symbols[i], &tail, out);
 	return buffer_check(out);
 }

@@ -1,0 +1,91 @@
+#include "extract/listing.h"
+
+#include "base/file.h"
+#include "object/debug_file.h"
+
+void listing_deinit(struct listing *listing)
+{
+	selection_deinit(&listing->selection);
+	symtab_deinit(&listing->table);
+	object_release(&listing->debug);
+	object_release(&listing->object);
+}
+
+bool has_members(const struct object *object, const struct extract_options *options)
+{
+	return object_kind(object) == OBJECT_ARCHIVE && options->request.choice == CHOOSE_BEST;
+}
+
+static struct error *find_debug_file(const struct object *object, const char *path,
+				     const struct extract_options *options, struct object **debug)
+{
+	if (!options->debug_root || options->request.choice != CHOOSE_BEST ||
+	    object_kind(object) != OBJECT_ELF || object_has_full_symbols(object))
+		return NULL;
+	AUTO_FREE char *real_path = realpath(path, NULL);
+	return object_find_debug_file(object, real_path ? real_path : path, options->debug_root,
+				      open_regular_object, NULL, debug);
+}
+
+static bool defines_something(const struct symtab *table)
+{
+	for (size_t i = 0; i < table->count; i++)
+		if (!(table->symbols[i].flags & SYMBOL_UNDEFINED))
+			return true;
+	return false;
+}
+
+static struct error *explain_stripped(const struct object *object)
+{
+	CLEANUP(buffer_deinit) struct buffer id = { 0 };
+	if (object_build_id(object).size)
+		buffer_put_string(&id, " with build id ");
+	buffer_put_hex_bytes(&id, object_build_id(object));
+	return error_create("no symbols: the file is stripped; install its debug package, or name "
+			    "the debug file or an unstripped copy%s",
+			    buffer_string(&id));
+}
+
+static struct error *check_useful(const struct object *object, const struct symtab *table,
+				  const struct extract_options *options)
+{
+	if (table->is_hidden)
+		return error_create(
+			"every address is 0: the kernel hides them from this user; read "
+			"kallsyms as root, or set kernel.kptr_restrict=0 and "
+			"kernel.perf_event_paranoid=1");
+	if (object_kind(object) == OBJECT_TEXT && !table->count)
+		return error_create("no symbols: the input lists none; check what wrote it");
+	if (options->request.choice == CHOOSE_DYNAMIC)
+		return table->count ? NULL :
+				      error_create("no dynamic symbols; leave out --dynamic");
+	const bool lists_undefined = options->all || options->only_undefined;
+	if (object_kind(object) != OBJECT_ELF || object_has_full_symbols(object) ||
+	    (lists_undefined ? table->count > 0 : defines_something(table)))
+		return NULL;
+	return explain_stripped(object);
+}
+
+struct error *listing_read(struct listing *listing, const char *path,
+			   const struct extract_options *options)
+{
+	struct object *object = listing->object;
+	struct symtab *table = &listing->table;
+	TRY(find_debug_file(object, path, options, &listing->debug));
+	struct error *damage =
+		object_read_symbols(object, listing->debug, &options->request, table);
+	if (!damage)
+		TRY(error_wrap(check_useful(object, table, options), "%s",
+			       file_display_name(path)));
+	else if (!table->count || table->is_hidden)
+		return damage;
+	return error_first(select_symbols(object, options, table, &listing->selection), damage);
+}
+
+struct error *listing_read_member(struct listing *listing, const struct object *archive,
+				  const struct ar_member *member,
+				  const struct extract_options *options)
+{
+	TRY(ar_member_add_symbols(member, &options->request, &listing->table));
+	return select_symbols(archive, options, &listing->table, &listing->selection);
+}
