@@ -124,6 +124,8 @@ struct arch {
 	bool keeps_local_labels;
 	// nm gives .sdata and .sbss letters of their own.
 	bool has_small_data;
+	// A 64-bit relocation has its symbol's number before its types, in either byte order.
+	bool relocation_symbol_comes_first;
 	// The linker puts PLT stubs among the functions, on multiples of 4.
 	bool has_stubs_in_text;
 	// Low bits of a function's value that select an instruction set.

@@ -66,6 +66,7 @@ const struct arch arch_mips = {
 	.names64 = (const char *const[]){ "mips64*", NULL },
 	.elf_machines = { EM_MIPS },
 	.keeps_local_labels = true,
+	.relocation_symbol_comes_first = true,
 	.uimage_machines = { 5, 6 },
 	.code_mode_bits = 1,
 	.plt_stub = plt_stub,

@@ -108,6 +108,51 @@ write_program() {
 @test "more sections than a 16-bit number counts" {
 	seq 66000 | mawk '{ printf ".section .text.f%d,\"ax\"\n.globl f%d\nf%d: .byte 0\n", $1, $1, $1 }' | as -o many.o
 	assert_equal "$(ksym-extract many.o | columns type,name,section | grep -c '^T|\(f[0-9]*\)|\.text\.\1$')" 66000
+	for cut in -100 3000000; do
+		assert_fails 1 'the ELF file is cut short' ksym-extract <(head -c $cut many.o)
+	done
+}
+
+@test "relocations name their symbols in either byte order of mips64" {
+	need_commands clang
+	echo 'extern int wanted; int *f(void) { return &wanted; }' >uses.c
+	for target in mips64 mips64el; do
+		clang --target=$target-linux-gnuabi64 -O2 -fPIC -c uses.c
+		ins-annotate --object uses.o | grep -qw wanted
+	done
+}
+
+@test "a compressed symbol or string table is refused" {
+	write_program
+	cc -c program.c
+	for section in .symtab .strtab; do
+		eu-elfcompress -q -f -t zlib -n $section -o packed.o program.o
+		assert_fails 1 "$section is compressed" ksym-extract packed.o
+	done
+}
+
+@test "archives in the BSD format are read, and thin ones refused" {
+	write_program
+	cc -c program.c -o a_member_with_a_long_name.o
+	ar rcT thin.a ./*.o
+	assert_fails 1 'a thin archive only lists its members' ksym-extract thin.a
+	need_commands llvm-ar
+	ar rc gnu.a ./*.o
+	llvm-ar --format=bsd rc bsd.a ./*.o
+	ksym-extract bsd.a | cmp - <(ksym-extract gnu.a)
+}
+
+# bats test_tags=threads
+@test "threads keep members and files in order, up to the damage in an archive" {
+	export SYMPIPE_THREADS=4
+	library=$(cc -print-file-name=libstdc++.a)
+	assert_equals_nm "$library"
+	head -c 3000000 "$library" >short.a
+	assert_fails 1 'short.a: offset' ksym-extract -p short.a
+	[[ ${#lines[@]} -gt 1000 && $(ksym-extract -p "$library") == "$output"* ]]
+	ar x "$library"
+	nm -A -p --defined-only --quiet ./*.o | sed -E 's/:.* /|/' >expected
+	ksym-extract -p ./*.o | columns object,name | diff expected -
 }
 
 @test "a module in each compression is a kernel table with its name" {

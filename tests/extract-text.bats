@@ -69,6 +69,35 @@ kallsyms() {
 		'0x0000000000005040|64|LazyCompile:*new name a.js:1|user' '0x0000000000006000|13|tiny|user'
 }
 
+@test "rows for sym-resolve do not bring back the JIT code that was replaced" {
+	printf '%s\n' '5040 40 old' '5000 100 new' '5080 10 newest' >perf-1.map
+	ksym-extract --for-resolve perf-1.map >rows
+	assert_lines "$(printf '%s\n' 5050 5088 | sym-resolve --symbols rows | columns name)" new newest
+}
+
+@test "every stream of a compressed map is read, past padding and skippable frames" {
+	echo '1000 T first' >a
+	echo '2000 T second' >b
+	{ xz <a && printf '\0\0\0\0' && xz <b; } >padded
+	for compress in zstd lz4; do
+		{ printf '\x51*M\x18\1\0\0\0-' && $compress <a && printf '\x5e*M\x18\0\0\0\0' && $compress <b; } >$compress
+	done
+	{ lz4 <a && lz4 -l <b; } >mixed
+	# A frame without a size, of so many empty blocks that full ones would pass the limit.
+	{ printf '\x28\xb5\x2f\xfd\0\x58' && head -c 60000 /dev/zero && printf '\xd9\0\0' && cat a b; } >flushed
+	for file in padded zstd lz4 mixed flushed; do
+		assert_lines "$(ksym-extract $file | columns name)" first second
+	done
+	{ gzip <a && gzip <b | tail -c +2; } >damaged
+	assert_fails 1 'what follows the gzip data is damaged' ksym-extract damaged
+}
+
+@test "a damaged row of a long table is named by its line" {
+	{ table 'addr|name' && seq -f $'%g\tf' 30000 && table 'x|f'; } >rows
+	assert_fails 1 'rows:30002: addr' ksym-extract rows
+	assert_equal "${#lines[@]}" 30001
+}
+
 @test "its own output reads back unchanged, escapes included" {
 	{ kallsyms && printf 'ffffffffc0003000 t back\\slash\xff\t[mod]\n'; } | ksym-extract >first
 	grep -qF 'back\\slash\xff' first

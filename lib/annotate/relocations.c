@@ -3,25 +3,12 @@
 #include "elf/relocations.h"
 #include "symbols/names.h"
 
-// Several may change one place, so they are read by position.
-static bool read_entry(const struct elf_relocations *all, size_t index,
-		       struct elf_relocation *entry)
-{
-	const struct elf_relocations one = { .file = all->file,
-					     .items = &all->items[index],
-					     .count = 1 };
-	return elf_relocation_at(&one, one.items->key, entry);
-}
-
 static void describe(const struct program *program, const struct elf_relocation *entry,
 		     struct relocation *relocation)
 {
 	const GElf_Sym *symbol = &entry->symbol;
 	const uint32_t type = GELF_ST_TYPE(symbol->st_info);
-	const bool is_defined =
-		symbol->st_shndx < MIN(program->elf.section_count, (size_t)SHN_LORESERVE);
-	const struct elf_section *section =
-		&program->elf.sections[is_defined ? symbol->st_shndx : 0];
+	const struct elf_section *section = &program->elf.sections[entry->section];
 	relocation->section = section->name;
 	relocation->is_code = section->header.sh_flags & SHF_EXECINSTR;
 	relocation->name =
@@ -43,7 +30,7 @@ static struct error *read_section(const struct program *program, size_t number,
 	TRY(ALLOCATE(region->relocations, all.count));
 	for (size_t i = 0; i < all.count; i++) {
 		struct elf_relocation entry;
-		const bool is_read = read_entry(&all, i, &entry);
+		const bool is_read = elf_relocation_numbered(&all, i, &entry);
 		// Those without a symbol are hints to the linker.
 		if (is_read && !entry.has_symbol)
 			continue;
@@ -81,7 +68,7 @@ static struct error *read_slots(struct program *program)
 	TRY(elf_relocations_init(&all, &program->elf, NULL, low, high));
 	for (size_t i = 0; i < all.count; i++) {
 		struct elf_relocation entry;
-		if (read_entry(&all, i, &entry) && entry.symbol_name.size)
+		if (elf_relocation_numbered(&all, i, &entry) && entry.symbol_name.size)
 			TRY(add_slot(program, all.items[i].key, entry.symbol_name));
 	}
 	return NULL;

@@ -17,10 +17,16 @@ struct error *unpack_zstd(struct span *input, struct buffer *out)
 		return stream_cut_short();
 	if (ZSTD_isError(size))
 		return error_create("damaged: %s", ZSTD_getErrorName(size));
-	const unsigned long long bound = ZSTD_decompressBound(input->data, size);
-	TRY(reserve_output(out, (size_t)MIN(bound, UNPACKED_LIMIT + 1ULL)));
-	const size_t made =
-		ZSTD_decompress(out->data + out->size, (size_t)bound, input->data, size);
+	// Without a stated size, the bound counts every block as full.
+	unsigned long long room = ZSTD_decompressBound(input->data, size);
+	const bool is_capped =
+		room > UNPACKED_LIMIT &&
+		ZSTD_getFrameContentSize(input->data, size) == ZSTD_CONTENTSIZE_UNKNOWN;
+	room = MIN(room, is_capped ? UNPACKED_LIMIT : UNPACKED_LIMIT + 1ULL);
+	TRY(reserve_output(out, (size_t)room));
+	const size_t made = ZSTD_decompress(out->data + out->size, (size_t)room, input->data, size);
+	if (is_capped && ZSTD_getErrorCode(made) == ZSTD_error_dstSize_tooSmall)
+		return stream_too_large();
 	if (ZSTD_isError(made))
 		return error_create("damaged: %s", ZSTD_getErrorName(made));
 	out->size += made;

@@ -8,6 +8,7 @@
 
 // Makes room for at least `size` more bytes, within the limit.
 struct error *reserve_output(struct buffer *out, size_t size);
+struct error *stream_too_large(void) MAKES_ERROR;
 struct error *stream_cut_short(void) MAKES_ERROR;
 
 struct error *unpack_gzip(struct span *input, struct buffer *out);

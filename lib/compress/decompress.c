@@ -17,7 +17,6 @@ static const struct compression compressions[] = {
 		"7zXZ\0"),
 	  unpack_xz },
 	{ "zstd", MAGIC("\x28\xb5\x2f\xfd"), unpack_zstd },
-	{ "zstd", MAGIC("\x50\x2a\x4d\x18"), unpack_zstd }, // a frame to skip, as pzstd writes
 	{ "bzip2", MAGIC("BZh"), unpack_bzip2 },
 	{ "lz4", MAGIC(LZ4_LEGACY_MAGIC), unpack_lz4_legacy },
 	{ "lz4", MAGIC("\x04\x22\x4d\x18"), unpack_lz4_frame },
@@ -42,8 +41,23 @@ static bool is_plausible(const struct compression *compression, struct span byte
 	return size == UINT64_MAX || (size && size <= UNPACKED_LIMIT);
 }
 
+// zstd and lz4 share these frames, which hold no data.
+static struct span skip_skippable_frames(struct span bytes)
+{
+	enum { HEADER_SIZE = 8, FIRST_MAGIC = 0x184d2a50, MAGIC_COUNT = 16 };
+	while (bytes.size >= HEADER_SIZE &&
+	       load_u32(bytes.data, ORDER_LITTLE) - FIRST_MAGIC < MAGIC_COUNT) {
+		const size_t size = load_u32(bytes.data + 4, ORDER_LITTLE);
+		if (size > bytes.size - HEADER_SIZE)
+			break;
+		bytes = span_skip(bytes, HEADER_SIZE + size);
+	}
+	return bytes;
+}
+
 const struct compression *compression_of(struct span bytes)
 {
+	bytes = skip_skippable_frames(bytes);
 	for (size_t i = 0; i < COUNT_OF(compressions); i++) {
 		const struct compression *compression = &compressions[i];
 		if (span_equal(span_head(bytes, compression->magic.size), compression->magic) &&
@@ -73,12 +87,17 @@ const struct compression *compression_search(struct span *bytes)
 struct error *reserve_output(struct buffer *out, size_t size)
 {
 	if (out->size > UNPACKED_LIMIT || size > UNPACKED_LIMIT)
-		return error_create("it unpacks to more than the limit of %d MiB; unpack it first",
-				    UNPACKED_LIMIT >> 20);
+		return stream_too_large();
 	const size_t capacity = out->capacity;
 	if (buffer_reserve(out, size) && out->capacity != capacity)
 		prefer_huge_pages(out->data, out->capacity);
 	return buffer_check(out);
+}
+
+struct error *stream_too_large(void)
+{
+	return error_create("it unpacks to more than the limit of %d MiB; unpack it first",
+			    UNPACKED_LIMIT >> 20);
 }
 
 struct error *stream_cut_short(void)
@@ -86,11 +105,14 @@ struct error *stream_cut_short(void)
 	return error_create("it is cut short; copy the file again");
 }
 
-struct error *decompress(const struct compression *compression, struct span input,
+struct error *decompress(const struct compression *compression, struct span *input,
 			 struct buffer *out)
 {
+	*input = skip_skippable_frames(*input);
 	for (const struct compression *next = compression;
-	     next && next->unpack == compression->unpack; next = compression_of(input))
-		TRY(error_wrap(compression->unpack(&input, out), "%s data", compression->name));
+	     next && strcmp(next->name, compression->name) == 0; next = compression_of(*input)) {
+		TRY(error_wrap(next->unpack(input, out), "%s data", next->name));
+		*input = skip_skippable_frames(*input);
+	}
 	return NULL;
 }

@@ -18,6 +18,6 @@ const struct compression *compression_of(struct span bytes);
 const struct compression *compression_search(struct span *bytes);
 
 // Unpacks the stream at the start of `input`, and those of its kind that follow directly. Other
-// bytes after them, such as the size that kernels append, are left alone.
-struct error *decompress(const struct compression *compression, struct span input,
+// bytes after them, such as the size that kernels append, stay in `input`.
+struct error *decompress(const struct compression *compression, struct span *input,
 			 struct buffer *out);

@@ -119,7 +119,12 @@ struct error *unpack_xz(struct span *input, struct buffer *out)
 	CLEANUP(lzma_end) lzma_stream stream = LZMA_STREAM_INIT;
 	if (lzma_stream_decoder(&stream, DICTIONARY_LIMIT, 0) != LZMA_OK)
 		return error_no_memory();
-	return pump(step_lzma, &stream, input, out);
+	TRY(pump(step_lzma, &stream, input, out));
+	// The format allows padding between streams.
+	const struct span padding = SPAN("\0\0\0\0");
+	while (span_equal(span_head(*input, padding.size), padding))
+		*input = span_skip(*input, padding.size);
+	return NULL;
 }
 
 struct error *unpack_lzma(struct span *input, struct buffer *out)

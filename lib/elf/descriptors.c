@@ -33,12 +33,12 @@ bool elf_descriptor_code(const struct elf_descriptors *descriptors, uint64_t des
 		elf_relocation_at(&descriptors->relocations, descriptor, &relocation) ?
 			relocation.symbol.st_value + relocation.addend :
 			load_word(bytes.data, width, file->target.order);
-	size_t holder = relocation.symbol.st_shndx;
+	size_t holder = relocation.section;
 	if (file->header.e_type != ET_REL) {
 		const struct elf_section *loaded = elf_section_at(file, code);
 		holder = loaded ? (size_t)(loaded - file->sections) : 0;
 	}
-	if (!holder || holder >= file->section_count)
+	if (!holder)
 		return false;
 	*address = code;
 	*section = (uint32_t)holder;

@@ -1,5 +1,6 @@
 #include "elf/file.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 
 bool is_elf(struct span bytes)
@@ -19,7 +20,7 @@ Elf *elf_of_bytes(struct span bytes)
 	return elf_memory((char *)bytes.data, bytes.size);
 }
 
-struct error *elf_failure(const char *what)
+static struct error *elf_failure(const char *what)
 {
 	return error_create("damaged ELF file: %s: %s", what, elf_errmsg(-1));
 }
@@ -32,16 +33,51 @@ static struct span file_range(const struct elf_file *file, uint64_t offset, uint
 	return span_head(rest, (size_t)MIN(size, rest.size));
 }
 
+// The section that this one adds to, or 0.
+static size_t principal_of(const struct elf_section *section)
+{
+	if (elf_is_relocation_section(section))
+		return section->header.sh_info;
+	return section->header.sh_type == SHT_SYMTAB_SHNDX ? section->header.sh_link : 0;
+}
+
+static void link_companions(struct elf_file *file)
+{
+	for (size_t i = file->section_count; i-- > 1;) {
+		const size_t principal = principal_of(&file->sections[i]);
+		if (principal && principal < file->section_count &&
+		    !principal_of(&file->sections[principal])) {
+			file->sections[i].companion = file->sections[principal].companion;
+			file->sections[principal].companion = (uint32_t)i;
+		}
+	}
+}
+
+// libelf takes headers that lie past the end for none at all.
+static bool has_lost_its_sections(const struct elf_file *file)
+{
+	if (!file->header.e_shoff || file->header.e_shnum)
+		return file->header.e_shoff;
+	// A count that is too large for the file's header is in section 0.
+	const size_t width = file->target.is_64 ? 8 : 4;
+	const size_t place =
+		file->target.is_64 ? offsetof(Elf64_Shdr, sh_size) : offsetof(Elf32_Shdr, sh_size);
+	const struct span first = file_range(file, file->header.e_shoff, place + width);
+	return first.size < place + width ?
+		       file->header.e_shentsize :
+		       load_word(first.data + place, width, file->target.order);
+}
+
 static struct error *read_sections(struct elf_file *file)
 {
 	size_t count, names;
 	if (elf_getshdrnum(file->elf, &count) != 0)
 		return elf_failure("section headers");
-	// libelf takes headers that lie past the end for none at all.
-	if (!count && file->header.e_shoff && file->header.e_shnum)
-		return error_create("the ELF file is cut short: its section headers at offset %llu "
-				    "do not fit in %zu bytes; copy it again",
-				    (unsigned long long)file->header.e_shoff, file->bytes.size);
+	if (!count && has_lost_its_sections(file))
+		return error_create(
+			"the ELF file is cut short: its section headers at offset %" PRIu64
+			" do not fit in %zu bytes; copy it again",
+			file->header.e_shoff, file->bytes.size);
 	if (!count)
 		return NULL;
 	if (elf_getshdrstrndx(file->elf, &names) != 0)
@@ -59,6 +95,7 @@ static struct error *read_sections(struct elf_file *file)
 	const struct span strings = names < count ? file->sections[names].bytes : SPAN("");
 	for (size_t i = 0; i < count; i++)
 		file->sections[i].name = elf_string(strings, file->sections[i].header.sh_name);
+	link_companions(file);
 	return NULL;
 }
 
@@ -129,22 +166,31 @@ const struct elf_section *elf_section_at(const struct elf_file *file, uint64_t a
 	return NULL;
 }
 
+struct error *elf_section_check(const struct elf_section *section)
+{
+	if (section->header.sh_flags & SHF_COMPRESSED)
+		return error_create("%.*s is compressed; run eu-elfcompress -t none on the file",
+				    SPAN_SHOWN(section->name));
+	if (section->header.sh_type != SHT_NULL && section->bytes.size != section->header.sh_size)
+		return error_create("damaged ELF file: section %.*s at offset %" PRIu64
+				    " is cut short",
+				    SPAN_SHOWN(section->name), section->header.sh_offset);
+	return NULL;
+}
+
 struct error *elf_section_data(const struct elf_file *file, const struct elf_section *section,
 			       Elf_Data **data)
 {
 	*data = elf_getdata(elf_getscn(file->elf, (size_t)(section - file->sections)), NULL);
-	if (*data && ((*data)->d_buf || !(*data)->d_size))
-		return NULL;
-	return error_create("damaged ELF file: section %.*s at offset %llu: %s",
-			    SPAN_SHOWN(section->name),
-			    (unsigned long long)section->header.sh_offset,
-			    *data ? "no contents" : elf_errmsg(-1));
+	return *data ? NULL :
+		       error_wrap(elf_failure("contents"), "%.*s", SPAN_SHOWN(section->name));
 }
 
-struct span elf_linked_strings(const struct elf_file *file, const struct elf_section *section)
+const struct elf_section *elf_linked_section(const struct elf_file *file,
+					     const struct elf_section *section)
 {
 	const size_t link = section->header.sh_link;
-	return link < file->section_count ? file->sections[link].bytes : SPAN("");
+	return &file->sections[link < file->section_count ? link : 0];
 }
 
 bool elf_address_of_offset(const struct elf_file *file, uint64_t offset, uint64_t *address)

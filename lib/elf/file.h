@@ -10,6 +10,9 @@ struct elf_section {
 	struct span name;
 	GElf_Shdr header;
 	struct span bytes; // as in the file; empty if it has none there
+	// A section that adds to this one, or 0: its relocations, or a symbol table's extended
+	// indices. That one's companion is the next such section.
+	uint32_t companion;
 };
 
 // An all-zero one is no file.
@@ -30,19 +33,25 @@ Elf *elf_of_bytes(struct span bytes);
 // Takes over `elf`, which may be NULL after a failure of libelf.
 struct error *elf_file_init(struct elf_file *file, Elf *elf);
 void elf_file_deinit(struct elf_file *file);
-// libelf's latest error.
-struct error *elf_failure(const char *what) MAKES_ERROR;
 
 // The first such section, or NULL.
 const struct elf_section *elf_section_named(const struct elf_file *file, struct span name);
 const struct elf_section *elf_section_of_type(const struct elf_file *file, uint32_t type);
 // The loaded section that holds this address, or NULL.
 const struct elf_section *elf_section_at(const struct elf_file *file, uint64_t address);
+// Fails unless its bytes are all there, and not compressed.
+struct error *elf_section_check(const struct elf_section *section);
 // The contents in the host's byte order. Not for several threads.
 struct error *elf_section_data(const struct elf_file *file, const struct elf_section *section,
 			       Elf_Data **data);
-// The string table that this section's names are in.
-struct span elf_linked_strings(const struct elf_file *file, const struct elf_section *section);
+// What sh_link names, such as the section's strings; otherwise the empty section 0.
+const struct elf_section *elf_linked_section(const struct elf_file *file,
+					     const struct elf_section *section);
+
+static inline bool elf_is_relocation_section(const struct elf_section *section)
+{
+	return section->header.sh_type == SHT_RELA || section->header.sh_type == SHT_REL;
+}
 
 // Empty if the offset lies outside the table.
 static inline struct span elf_string(struct span strings, uint64_t offset)

@@ -92,7 +92,7 @@ static struct error *match_relocations(struct plt *plt)
 			resolver = load_word(slot.data, width, file->target.order);
 		if (descriptors.section)
 			elf_descriptor_code(&descriptors, resolver, &resolver, &(uint32_t){ 0 });
-		resolver &= ~file->target.arch->code_mode_bits;
+		resolver &= (UINT64_MAX >> (64 - 8 * width)) & ~file->target.arch->code_mode_bits;
 		TRY(dict_add(&plt->resolvers, SPAN_OF_VALUE(resolver), &stub->resolver, NULL));
 	}
 	return NULL;

@@ -9,6 +9,7 @@ struct elf_relocation {
 	bool has_addend; // otherwise it is at the place
 	bool has_symbol;
 	GElf_Sym symbol;
+	uint32_t section; // the symbol's, or 0
 	struct span symbol_name;
 };
 
@@ -25,5 +26,8 @@ struct elf_relocations {
 struct error *elf_relocations_init(struct elf_relocations *relocations, const struct elf_file *file,
 				   const struct elf_section *section, uint64_t low, uint64_t high);
 void elf_relocations_deinit(struct elf_relocations *relocations);
+// Several may change one place. Both fail if the symbol cannot be read.
+bool elf_relocation_numbered(const struct elf_relocations *relocations, size_t item,
+			     struct elf_relocation *relocation);
 bool elf_relocation_at(const struct elf_relocations *relocations, uint64_t place,
 		       struct elf_relocation *relocation);

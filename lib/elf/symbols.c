@@ -2,6 +2,7 @@
 
 #include "base/dict.h"
 #include "elf/descriptors.h"
+#include "elf/entries.h"
 #include "elf/versions.h"
 #include "symbols/names.h"
 
@@ -14,8 +15,7 @@ struct section_view {
 
 struct symbol_reader {
 	const struct elf_symbol_source *source;
-	Elf_Data *entries, *extended_indices;
-	struct span strings;
+	struct elf_entries entries;
 	struct section_view *views;
 	struct elf_versions versions;
 	struct elf_descriptors descriptors;
@@ -100,6 +100,7 @@ static struct error *view_sections(struct symbol_reader *reader, struct symtab *
 	TRY(ALLOCATE(matches, file->section_count));
 	TRY(match_sections(source, matches));
 	TRY(ALLOCATE(reader->views, file->section_count));
+	reader->views[0].letter = 'a';
 	for (size_t i = 1; i < file->section_count; i++) {
 		const struct elf_section *section =
 			matches[i] ? &source->image->sections[matches[i]] : &file->sections[i];
@@ -136,19 +137,6 @@ static char symbol_letter(const GElf_Sym *entry, char section)
 	}
 }
 
-static struct section_view view_of(const struct symbol_reader *reader, const GElf_Sym *entry,
-				   size_t index)
-{
-	Elf32_Word section = entry->st_shndx < SHN_LORESERVE ? entry->st_shndx : 0;
-	const Elf_Data *extended = reader->extended_indices;
-	if (entry->st_shndx == SHN_XINDEX && extended && index < extended->d_size / sizeof(section))
-		memcpy(&section, (const char *)extended->d_buf + index * sizeof(section),
-		       sizeof(section));
-	if (section && section < reader->source->file->section_count)
-		return reader->views[section];
-	return (struct section_view){ .letter = 'a' };
-}
-
 static void follow_descriptor(const struct symbol_reader *reader, const GElf_Sym *entry,
 			      struct symbol *symbol)
 {
@@ -169,11 +157,10 @@ static bool is_special(const struct arch *arch, struct span name)
 	return arch->keeps_local_labels && (!name.size || name_is_label(name));
 }
 
-static void convert(const struct symbol_reader *reader, const GElf_Sym *entry, size_t index,
-		    struct symbol *symbol)
+static void convert(const struct symbol_reader *reader, const GElf_Sym *entry,
+		    struct section_view view, struct symbol *symbol)
 {
-	const struct section_view view = view_of(reader, entry, index);
-	const struct span name = elf_string(reader->strings, entry->st_name);
+	const struct span name = elf_string(reader->entries.strings, entry->st_name);
 	*symbol = (struct symbol){
 		// A common block has no place yet; nm shows its size there.
 		.address = entry->st_shndx == SHN_COMMON ? entry->st_size : entry->st_value,
@@ -207,14 +194,7 @@ static struct error *symbol_reader_init(struct symbol_reader *reader,
 {
 	const struct elf_symbol_source *source = reader->source;
 	const struct elf_file *file = source->file;
-	TRY(elf_section_data(file, section, &reader->entries));
-	if (reader->entries->d_type != ELF_T_SYM)
-		return error_create("%.*s is compressed; run eu-elfcompress -t none on the file",
-				    SPAN_SHOWN(section->name));
-	reader->strings = elf_linked_strings(file, section);
-	const struct elf_section *extended = elf_section_of_type(file, SHT_SYMTAB_SHNDX);
-	if (extended && extended->header.sh_link == (size_t)(section - file->sections))
-		TRY(elf_section_data(file, extended, &reader->extended_indices));
+	TRY(elf_entries_init(&reader->entries, file, section));
 	if (source->with_versions && source->type == SHT_DYNSYM)
 		TRY(elf_versions_init(&reader->versions, file));
 	if (!source->keep_descriptors)
@@ -230,27 +210,18 @@ struct error *elf_add_symbols(const struct elf_symbol_source *source, struct sym
 		return NULL;
 	CLEANUP(symbol_reader_deinit) struct symbol_reader reader = { .source = source };
 	TRY(symbol_reader_init(&reader, section, table));
-	const bool is_64 = source->file->target.is_64;
-	const size_t count =
-		reader.entries->d_size / (is_64 ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym));
-	TRY(symtab_reserve(table, count));
-	for (size_t i = 1; i < count; i++) {
-		GElf_Sym entry;
-		// The wide form needs no conversion, and a call for each symbol would show.
-		if (is_64)
-			memcpy(&entry, (const char *)reader.entries->d_buf + i * sizeof(entry),
-			       sizeof(entry));
-		else if (!gelf_getsym(reader.entries, (int)i, &entry))
-			return elf_failure("symbols");
-		const uint32_t type = GELF_ST_TYPE(entry.st_info);
+	TRY(symtab_reserve(table, reader.entries.count));
+	for (size_t i = 1; i < reader.entries.count; i++) {
+		const struct elf_entry entry = elf_entry_at(&reader.entries, i);
+		const uint32_t type = GELF_ST_TYPE(entry.symbol.st_info);
 		if (type == STT_FILE || type == STT_SECTION)
 			continue;
-		if (entry.st_name && entry.st_name >= reader.strings.size)
+		if (entry.symbol.st_name && entry.symbol.st_name >= reader.entries.strings.size)
 			return error_create("damaged ELF file: the name of symbol %zu lies outside "
 					    "the string table",
 					    i);
 		struct symbol *symbol = &table->symbols[table->count++];
-		convert(&reader, &entry, i, symbol);
+		convert(&reader, &entry.symbol, reader.views[entry.section], symbol);
 		if (reader.versions.of_symbols)
 			TRY(elf_versions_append(&reader.versions, i, &table->strings, symbol));
 	}

@@ -54,11 +54,12 @@ struct error *elf_versions_init(struct elf_versions *versions, const struct elf_
 	Elf_Data *data;
 	if ((section = elf_section_of_type(file, SHT_GNU_verneed))) {
 		TRY(elf_section_data(file, section, &data));
-		read_needs(versions->versions, data, elf_linked_strings(file, section));
+		read_needs(versions->versions, data, elf_linked_section(file, section)->bytes);
 	}
 	if ((section = elf_section_of_type(file, SHT_GNU_verdef))) {
 		TRY(elf_section_data(file, section, &data));
-		read_definitions(versions->versions, data, elf_linked_strings(file, section));
+		read_definitions(versions->versions, data,
+				 elf_linked_section(file, section)->bytes);
 	}
 	return NULL;
 }

@@ -35,6 +35,17 @@ static bool defines_something(const struct symtab *table)
 	return false;
 }
 
+// Assemblers write no symbol table for a source file that defines nothing.
+static bool is_empty_object_file(const struct elf_file *file)
+{
+	for (size_t i = 0; i < file->section_count; i++) {
+		const GElf_Shdr *header = &file->sections[i].header;
+		if (header->sh_flags & SHF_ALLOC && header->sh_size && header->sh_type != SHT_NOTE)
+			return false;
+	}
+	return file->header.e_type == ET_REL;
+}
+
 static struct error *explain_stripped(const struct object *object)
 {
 	CLEANUP(buffer_deinit) struct buffer id = { 0 };
@@ -61,6 +72,7 @@ static struct error *check_useful(const struct object *object, const struct symt
 				      error_create("no dynamic symbols; leave out --dynamic");
 	const bool lists_undefined = options->all || options->only_undefined;
 	if (object_kind(object) != OBJECT_ELF || object_has_full_symbols(object) ||
+	    is_empty_object_file(object_headers(object)) ||
 	    (lists_undefined ? table->count > 0 : defines_something(table)))
 		return NULL;
 	return explain_stripped(object);

@@ -48,11 +48,17 @@ static struct error *recognise_stream(struct recogniser *recogniser, struct laye
 				      const struct compression *compression)
 {
 	CLEANUP(buffer_deinit) struct buffer unpacked = { 0 };
-	struct error *err = decompress(compression, layer.bytes, &unpacked);
+	struct span rest = layer.bytes;
+	struct error *err = decompress(compression, &rest, &unpacked);
 	recogniser->streams_tried++;
 	recogniser->bytes_unpacked += unpacked.size;
 	TRY(err);
 	TRY(recognise(recogniser, inner_layer(layer, buffer_span(&unpacked))));
+	// Unlike the binary formats, text does not show that its end is missing.
+	if (recogniser->object->kind == OBJECT_TEXT && !is_all_zero(rest))
+		return error_create(
+			"offset %zu: what follows the %s data is damaged, or of another kind",
+			layer.bytes.size - rest.size, compression->name);
 	// The innermost buffer is the one that the object goes on using.
 	if (!recogniser->object->unpacked.data) {
 		recogniser->object->unpacked = unpacked;

@@ -14,11 +14,12 @@ static struct error *open_mini_debug_info(struct object *object)
 	const struct elf_section *section = elf_section_named(&object->elf, SPAN(".gnu_debugdata"));
 	if (!section || object->mini.elf)
 		return NULL;
-	const struct compression *compression = compression_of(section->bytes);
+	struct span packed = section->bytes;
+	const struct compression *compression = compression_of(packed);
 	if (!compression)
 		return error_create("not compressed data");
 	object->mini_bytes.size = 0;
-	TRY(decompress(compression, section->bytes, &object->mini_bytes));
+	TRY(decompress(compression, &packed, &object->mini_bytes));
 	struct error *err =
 		elf_file_init(&object->mini, elf_of_bytes(buffer_span(&object->mini_bytes)));
 	if (err)

@@ -46,11 +46,9 @@ static struct error *note_code(struct debug_file *file, const struct elf_file *e
 static struct span contents_of(const struct dwarf_image *image, const char *kind)
 {
 	const struct elf_section *section = dwarf_section(image->file, kind);
-	const Elf_Data *data =
-		section ? elf_getdata(elf_getscn(image->file->elf,
-						 (size_t)(section - image->file->sections)),
-				      NULL) :
-			  NULL;
+	Elf_Data *data = NULL;
+	if (section)
+		error_destroy(elf_section_data(image->file, section, &data));
 	return data && data->d_buf ? (struct span){ data->d_buf, data->d_size } : SPAN("");
 }
 

@@ -103,7 +103,6 @@ static struct error *read_lines(struct span text, uint64_t *lines_read, struct s
 {
 	table->is_user = table->is_chronological = is_jit_map(text);
 	CLEANUP(line_reader_deinit) struct line_reader reader = { .table = table };
-	TRY(symtab_reserve(table, MIN(text.size / USUAL_LINE_SIZE + 1, (size_t)1 << 22)));
 	for (;;) {
 		if (!table->is_chronological && !reader.member) {
 			const size_t taken = take_usual_lines(&text, table->symbols + table->count,
@@ -165,6 +164,7 @@ struct error *symtab_read_text(struct span text, const char *file, struct symtab
 	if (span_find(first, '\r'))
 		return error_create("%s: lines end in a lone CR; convert them with tr '\\r' '\\n'",
 				    file);
+	TRY(symtab_reserve(table, MIN(text.size / USUAL_LINE_SIZE + 1, (size_t)1 << 22)));
 	if (is_tsv_header(first))
 		return symtab_read_tsv(first, rest, file, lines_read, table);
 	lines_read = 0;

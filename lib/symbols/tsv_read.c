@@ -46,14 +46,22 @@ static struct error *bind_columns(struct tsv_reader *reader)
 	return table_optional(header, "mode", &reader->mode);
 }
 
-static struct error *fill_block(struct tsv_reader *reader, struct span text)
+// A little at a time, so that the copy stays in the cache.
+static struct error *fill_block(struct tsv_reader *reader, struct span *text)
 {
+	enum { BLOCK_SIZE = 1 << 16 };
+	struct span rest = span_skip(*text, BLOCK_SIZE);
+	span_cut(&rest, '\n');
+	const struct span lines = span_head(*text, text->size - rest.size);
+	*text = rest;
 	struct buffer *bytes = &reader->block.lines.bytes;
-	buffer_reserve(bytes, text.size + 1 + LINE_BLOCK_PADDING);
-	buffer_put(bytes, text);
-	buffer_put_byte(bytes, '\n');
+	bytes->size = 0;
+	buffer_reserve(bytes, lines.size + 1 + LINE_BLOCK_PADDING);
+	buffer_put(bytes, lines);
+	if (!span_ends(lines, "\n"))
+		buffer_put_byte(bytes, '\n');
 	TRY(buffer_check(bytes));
-	memset(bytes->data + bytes->size, 0, LINE_BLOCK_PADDING);
+	memset(bytes->data + bytes->size, ' ', LINE_BLOCK_PADDING);
 	reader->block.next_line = bytes->data;
 	return NULL;
 }
@@ -110,7 +118,11 @@ struct error *symtab_read_tsv(struct span header, struct span text, const char *
 				     .sections.kind = INTERN_SECTIONS };
 	TRY(error_wrap(table_header_init(&reader.header, header), "%s", file));
 	TRY(bind_columns(&reader));
-	TRY(fill_block(&reader, text));
-	struct error *err = table_block_each(&reader.block, &reader.header, read_row, &reader);
-	return error_wrap(err, "%s:%" PRIu64, file, line_number + reader.block.lines_read);
+	while (text.size) {
+		TRY(fill_block(&reader, &text));
+		struct error *err =
+			table_block_each(&reader.block, &reader.header, read_row, &reader);
+		TRY(error_wrap(err, "%s:%" PRIu64, file, line_number + reader.block.lines_read));
+	}
+	return NULL;
 }
