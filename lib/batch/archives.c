@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "batch/stamp.h"
+#include "unpack/companion.h"
 
 // `perf record --threads` and `--kcore` call their capture `data`.
 static bool holds_archives(const char *path)
@@ -20,14 +21,9 @@ static bool holds_archives(const char *path)
 // A capture's companion stands for the capture, which would otherwise count twice.
 static struct error *visit_archive(const struct archive_search *search, const char *path)
 {
-	struct span stem = span_of(path);
-	if (!span_eat_suffix(&stem, COMPANION_SUFFIX))
-		return search->visit(search->context, path, false);
 	AUTO_FREE char *capture = NULL;
-	TRY(string_format(&capture, "%.*s", (int)stem.size, stem.data));
-	struct stat status;
-	const bool is_companion = stat(capture, &status) == 0 && S_ISREG(status.st_mode);
-	return search->visit(search->context, is_companion ? capture : path, is_companion);
+	TRY(companion_find_capture(path, &capture));
+	return search->visit(search->context, capture ? capture : path, capture != NULL);
 }
 
 static int is_visible(const struct dirent *entry)

@@ -5,6 +5,8 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/path.h"
+#include "unpack/companion.h"
 
 bool is_same_file(const char *a, const char *b)
 {
@@ -54,7 +56,8 @@ struct error *stamp_compute(const char *archive, const char *settings, const cha
 		return error_errno("cannot read");
 	TRY(hash_tree(real_path, batch, &sum));
 	AUTO_FREE char *companion = NULL;
-	TRY(string_format(&companion, "%s" COMPANION_SUFFIX, archive));
+	const struct span stem = path_trim_slashes(span_of(archive));
+	TRY(string_format(&companion, "%.*s" COMPANION_SUFFIX, (int)stem.size, stem.data));
 	if (stat(companion, &status) == 0)
 		sum += hash_file(SPAN(COMPANION_SUFFIX), &status);
 	*stamp = (struct stamp){ 0 };

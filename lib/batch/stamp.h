@@ -4,9 +4,6 @@
 #include "base/number.h"
 #include "report/folder.h"
 
-// `perf archive` puts a capture's symbols beside it, under its name with this added.
-#define COMPANION_SUFFIX ".tar.bz2"
-
 struct stamp {
 	char text[HEX_DIGITS + 1];
 };

@@ -5,6 +5,7 @@
 
 #include "archive/debug.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "pack/slim.h"
 #include "resolve/catalog.h"
 #include "symbols/tsv.h"
@@ -93,7 +94,7 @@ static struct error *add_debug_file(struct pack *pack, const struct identity *id
 	const struct span path = identity_file_path(identity);
 	CLEANUP(buffer_deinit) struct buffer member = { 0 };
 	buffer_put_string(&member, "root");
-	buffer_put(&member, span_head(path, path.size - span_base_name(path).size));
+	buffer_put(&member, path_directory(path));
 	buffer_put(&member, object_debug_link(file->object));
 	TRY(buffer_check(&member));
 	return staging_copy(&pack->staging, buffer_span(&member), file->debug_path);

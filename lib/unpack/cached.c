@@ -1,6 +1,7 @@
 #include "unpack/cached.h"
 
 #include "archive/locate.h"
+#include "base/file.h"
 #include "perf/capture.h"
 
 // An entry can be a hard link to a file that has since changed.
@@ -23,8 +24,7 @@ static bool has_entry(const struct archive *host, struct span raw_id, bool is_ke
 bool is_all_in_cache(const char *capture_path)
 {
 	// Looking at a pipe would consume it.
-	struct stat status;
-	if (stat(capture_path, &status) != 0 || !S_ISREG(status.st_mode))
+	if (!file_is_regular(capture_path))
 		return false;
 	CLEANUP(archive_deinit) struct archive host = { 0 };
 	AUTO(perf_capture) *capture = NULL;

@@ -1,15 +1,15 @@
 #include "unpack/layout.h"
 
 #include <fts.h>
-#include <ftw.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "archive/paths.h"
 #include "base/file.h"
-#include "perf/capture.h"
+#include "base/path.h"
 #include "unpack/cached.h"
-
-#define PERF_ARCHIVE_SUFFIX ".tar.bz2"
+#include "unpack/companion.h"
+#include "unpack/peek.h"
 
 struct search {
 	const char *scratch;
@@ -24,19 +24,6 @@ void archive_layout_deinit(struct archive_layout *layout)
 	free(layout->directory);
 }
 
-static bool is_capture_file(const char *path)
-{
-	enum { MAGIC_SIZE = 8 };
-	char magic[MAGIC_SIZE];
-	struct span head = { magic, 0 };
-	AUTO(stream) *stream = NULL;
-	struct error *unreadable = stream_create(path, -1, &stream);
-	for (size_t got = 1; !unreadable && got && head.size < MAGIC_SIZE; head.size += got)
-		unreadable = stream_read(stream, magic + head.size, MAGIC_SIZE - head.size, &got);
-	error_destroy(unreadable); // whoever opens it in earnest will say so
-	return !unreadable && perf_is_capture(head);
-}
-
 static bool has_member(const char *directory, const char *name)
 {
 	char path[PATH_MAX];
@@ -45,22 +32,10 @@ static bool has_member(const char *directory, const char *name)
 	       lstat(path, &status) == 0;
 }
 
-static int remove_member(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-	(void)status, (void)kind, (void)place;
-	return remove(path);
-}
-
 static struct error *unpack(struct search *search, const char *tar)
 {
-	enum { OPEN_FOLDERS = 16 };
-	if (mkdir(search->scratch, 0777) != 0)
-		return error_errno("%s", search->scratch);
 	search->has_unpacked = true;
-	struct error *err = tar_unpack(tar, search->scratch, search->budget);
-	if (err)
-		nftw(search->scratch, remove_member, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-	return err;
+	return tar_unpack(tar, search->scratch, search->budget);
 }
 
 struct candidates {
@@ -81,7 +56,7 @@ static struct error *consider(struct candidates *candidates, const FTSENT *entry
 	// With --threads or --kcore, a capture is the directory that `data` is in.
 	const FTSENT *named = strcmp(entry->fts_name, "data") == 0 ? entry->fts_parent : entry;
 	const int32_t rank = named->fts_level * 2 + (strcmp(named->fts_name, "perf.data") != 0);
-	if (rank > candidates->rank || (rank % 2 && !is_capture_file(entry->fts_path)))
+	if (rank > candidates->rank || (rank % 2 && !peek_file_is_capture(entry->fts_path)))
 		return NULL;
 	candidates->is_tied = rank == candidates->rank;
 	candidates->rank = rank;
@@ -132,10 +107,10 @@ static struct error *unpack_perf_symbols(struct search *search, const char *top)
 {
 	struct archive_layout *layout = search->layout;
 	AUTO_FREE char *beside = NULL;
-	TRY(string_format(&beside, "%s" PERF_ARCHIVE_SUFFIX, layout->capture + strlen(top)));
+	TRY(string_format(&beside, "%s" COMPANION_SUFFIX, layout->capture + strlen(top)));
 	struct path tar;
 	if (has_own_symbols(layout->directory) ||
-	    (!path_find_inside(top, SPAN("perf.symbols" PERF_ARCHIVE_SUFFIX), &tar) &&
+	    (!path_find_inside(top, SPAN("perf.symbols" COMPANION_SUFFIX), &tar) &&
 	     !path_find_inside(top, span_of(beside), &tar)))
 		return NULL;
 
@@ -143,8 +118,7 @@ static struct error *unpack_perf_symbols(struct search *search, const char *top)
 	AUTO_FREE char *folder = NULL;
 	TRY(string_format(&folder, "%s%s", search->scratch,
 			  search->has_unpacked ? "/.perf-symbols" : ""));
-	struct search nested = { folder, search->budget, layout, false };
-	TRY(unpack(&nested, tar.text));
+	TRY(tar_unpack(tar.text, folder, search->budget));
 	free(layout->directory);
 	layout->directory = TAKE(folder);
 	return NULL;
@@ -158,7 +132,7 @@ static struct error *search_directory(struct search *search, const char *top)
 	if (!layout->capture)
 		return NULL;
 	const struct span capture = span_of(layout->capture);
-	const size_t folder_size = capture.size - span_base_name(capture).size;
+	const size_t folder_size = path_directory(capture).size;
 	const size_t size =
 		has_own_symbols(top) || folder_size <= strlen(top) ? strlen(top) : folder_size - 1;
 	TRY(string_format(&layout->directory, "%.*s", (int)size, capture.data));
@@ -169,59 +143,66 @@ static struct error *search_directory(struct search *search, const char *top)
 	return unpack_perf_symbols(search, top);
 }
 
+static struct error *unpack_companion(struct search *search)
+{
+	struct archive_layout *layout = search->layout;
+	AUTO_FREE char *tar = NULL;
+	TRY(string_format(&tar, "%s" COMPANION_SUFFIX, layout->capture));
+	if (!file_is_regular(tar) || is_all_in_cache(layout->capture))
+		return NULL;
+	TRY(unpack(search, tar));
+	free(TAKE(layout->directory));
+	return string_format(&layout->directory, "%s", search->scratch);
+}
+
 static struct error *take_capture(struct search *search, const char *path)
 {
 	TRY(string_format(&search->layout->capture, "%s", path));
-	AUTO_FREE char *tar = NULL;
-	TRY(string_format(&tar, "%s" PERF_ARCHIVE_SUFFIX, path));
-	struct stat status;
-	if (stat(tar, &status) != 0 || !S_ISREG(status.st_mode) || is_all_in_cache(path))
-		return NULL;
-	TRY(unpack(search, tar));
-	return string_format(&search->layout->directory, "%s", search->scratch);
+	return unpack_companion(search);
 }
 
 static struct error *take_directory(struct search *search, struct span path)
 {
-	while (path.size > 1 && span_eat_suffix(&path, "/"))
-		;
 	AUTO_FREE char *top = NULL;
 	TRY(string_format(&top, "%.*s", (int)path.size, path.data));
-	return error_wrap(search_directory(search, top), "%s", top);
+	TRY(error_wrap(search_directory(search, top), "%s", top));
+	const struct archive_layout *layout = search->layout;
+	const bool is_bare_capture = span_is(path, layout->capture) &&
+				     span_is(path, layout->directory) && !has_own_symbols(top);
+	return is_bare_capture ? unpack_companion(search) : NULL;
 }
 
 static struct error *take_tar(struct search *search, const char *path)
 {
 	TRY(unpack(search, path));
-	TRY(error_wrap(search_directory(search, search->scratch), "%s", path));
-	struct span name = span_of(path);
+	TRY(error_wrap(search_directory(search, search->scratch), "%s", file_display_name(path)));
 	struct archive_layout *layout = search->layout;
-	if (layout->capture || !span_eat_suffix(&name, PERF_ARCHIVE_SUFFIX))
+	if (layout->capture)
 		return NULL;
-	// What `perf archive` writes has no capture in it, but lies beside one.
-	AUTO_FREE char *beside = NULL;
-	TRY(string_format(&beside, "%.*s", (int)name.size, name.data));
-	struct stat status;
-	if (stat(beside, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
-		return NULL;
-	layout->capture = TAKE(beside);
+	TRY(companion_find_capture(path, &layout->capture));
 	return string_format(&layout->directory, "%s", search->scratch);
+}
+
+static struct error *take_operand(struct search *search, const char *path)
+{
+	if (strcmp(path, "-") == 0)
+		return peek_stdin_is_capture() ? string_format(&search->layout->capture, "-") :
+						 take_tar(search, path);
+	struct stat status;
+	if (stat(path, &status) != 0)
+		return error_errno("%s", path);
+	if (S_ISDIR(status.st_mode))
+		return take_directory(search, path_trim_slashes(span_of(path)));
+	// To open and close a FIFO would end its writer.
+	return !S_ISREG(status.st_mode) || peek_file_is_capture(path) ? take_capture(search, path) :
+									take_tar(search, path);
 }
 
 struct error *archive_layout_find(const char *path, const char *scratch,
 				  struct unpack_budget *budget, struct archive_layout *layout)
 {
-	struct search search = { scratch, budget, layout, false };
-	struct stat status = { 0 };
-	if (strcmp(path, "-") != 0 && stat(path, &status) != 0)
-		return error_errno("%s", path);
-	// A pipe cannot be looked at twice, so it is taken for what `perf record -o -` writes.
-	if (S_ISDIR(status.st_mode)) {
-		TRY(take_directory(&search, span_of(path)));
-	} else if (!S_ISREG(status.st_mode) || is_capture_file(path)) {
-		TRY(take_capture(&search, path));
-	} else {
-		TRY(take_tar(&search, path));
-	}
-	return layout->capture ? NULL : error_create("%s: holds no capture (perf.data)", path);
+	TRY(take_operand(&(struct search){ scratch, budget, layout, false }, path));
+	return layout->capture ?
+		       NULL :
+		       error_create("%s: holds no capture (perf.data)", file_display_name(path));
 }

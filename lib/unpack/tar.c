@@ -2,13 +2,57 @@
 
 #include <archive.h>
 #include <archive_entry.h>
+#include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "base/file.h"
+#include "base/path.h"
 
 enum { MEMBER_LIMIT = 1000000, READ_SIZE = 1 << 18 };
+
+// libarchive does not check gzip's CRC, so zlib reads the file. It passes other bytes through.
+struct input {
+	gzFile file;
+	char *block;
+};
+
+static void input_deinit(struct input *input)
+{
+	gzclose(input->file);
+	free(input->block);
+}
+
+static struct error *input_init(struct input *input, const char *path)
+{
+	TRY(ALLOCATE(input->block, READ_SIZE));
+	int fd;
+	TRY(file_open(path, &fd));
+	input->file = gzdopen(fd, "r");
+	if (!input->file)
+		close(fd);
+	return input->file ? NULL : error_no_memory();
+}
+
+static la_ssize_t read_input(struct archive *archive, void *context, const void **block)
+{
+	const struct input *input = context;
+	*block = input->block;
+	const int size = gzread(input->file, input->block, READ_SIZE);
+	int cause;
+	gzerror(input->file, &cause);
+	if (cause == Z_OK)
+		return size;
+	if (cause == Z_ERRNO)
+		archive_set_error(archive, errno, "cannot read");
+	else
+		archive_set_error(archive, EILSEQ, "the gzip data is damaged or cut short");
+	return -1;
+}
 
 static void free_archive(struct archive **archive)
 {
@@ -18,7 +62,11 @@ static void free_archive(struct archive **archive)
 static struct error *failure(struct archive *archive)
 {
 	const char *cause = archive_error_string(archive);
-	return error_create("%s", cause ? cause : "damaged or cut short");
+	if (!cause)
+		return error_create("damaged or cut short");
+	// Errors in the data have the number EILSEQ, or none.
+	errno = archive_errno(archive);
+	return errno > 0 && errno != EILSEQ ? error_errno("%s", cause) : error_create("%s", cause);
 }
 
 // A sparse member counts at its full size.
@@ -60,6 +108,13 @@ static struct error *extract(struct archive *in, struct archive_entry *entry, st
 	return archive_read_extract2(in, entry, disk) == ARCHIVE_OK ? NULL : failure(in);
 }
 
+// Its date must say nothing, since that of a capture shows which files have changed since.
+static void take_for_capture(struct archive_entry *entry)
+{
+	archive_entry_copy_pathname(entry, "perf.data");
+	archive_entry_set_mtime(entry, 0, 0);
+}
+
 static struct error *extract_all(struct archive *in, struct unpack_budget *budget)
 {
 	CLEANUP(free_archive) struct archive *disk = archive_write_disk_new();
@@ -77,6 +132,8 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 		if ((outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) ||
 		    !archive_entry_pathname(entry))
 			return failure(in);
+		if (archive_format(in) == ARCHIVE_FORMAT_RAW)
+			take_for_capture(entry);
 		TRY(charge(budget, entry));
 		struct error *err = extract(in, entry, disk);
 		if (err)
@@ -84,22 +141,53 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 	}
 }
 
-struct error *tar_unpack(const char *path, const char *directory, struct unpack_budget *budget)
+static struct error *unpack_into(const char *path, const char *directory,
+				 struct unpack_budget *budget)
 {
-	AUTO_CLOSE int fd = -1;
-	TRY(file_open(path, &fd));
+	CLEANUP(input_deinit) struct input input = { 0 };
+	TRY(input_init(&input, path));
+	const char *name = file_display_name(path);
 	CLEANUP(free_archive) struct archive *in = archive_read_new();
 	if (!in)
 		return error_no_memory();
 	archive_read_support_filter_all(in);
 	archive_read_support_format_tar(in);
-	if (archive_read_open_fd(in, fd, READ_SIZE) != ARCHIVE_OK)
+	if (strcmp(path, "-") == 0)
+		archive_read_support_format_raw(in);
+	// A compressor's checksum comes after the tar's own end.
+	archive_read_set_options(in, "tar:read_concatenated_archives");
+	if (archive_read_open(in, &input, NULL, read_input, NULL) != ARCHIVE_OK)
 		return error_wrap(failure(in), "%s: neither a perf capture nor a tar archive",
-				  path);
+				  name);
 
 	AUTO_CLOSE const int before = open(".", O_PATH | O_CLOEXEC);
 	if (before < 0 || chdir(directory) != 0)
 		return error_errno("%s", directory);
-	struct error *err = error_wrap(extract_all(in, budget), "%s", path);
+	struct error *err = error_wrap(extract_all(in, budget), "%s", name);
 	return error_first(err, fchdir(before) != 0 ? error_errno("the working directory") : NULL);
+}
+
+static int remove_member(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+	(void)status, (void)kind, (void)place;
+	return remove(path);
+}
+
+struct error *tar_unpack(const char *path, const char *directory, struct unpack_budget *budget)
+{
+	enum { OPEN_FOLDERS = 16 };
+	struct stat status;
+	if (lstat(directory, &status) == 0)
+		return error_create("%s: %s", directory, strerror(EEXIST));
+	const struct span name = path_trim_slashes(span_of(directory));
+	AUTO_FREE char *draft = NULL;
+	TRY(string_format(&draft, "%.*s.%d.part", (int)name.size, name.data, getpid()));
+	if (mkdir(draft, 0777) != 0)
+		return error_errno("%s", directory);
+	struct error *err = unpack_into(path, draft, budget);
+	if (!err && rename(draft, directory) != 0)
+		err = error_errno("%s", directory);
+	if (err)
+		nftw(draft, remove_member, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+	return err;
 }

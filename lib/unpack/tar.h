@@ -10,6 +10,6 @@ struct unpack_budget {
 	uint64_t byte_limit, bytes, members;
 };
 
-// Writes only below `directory`, and only files, folders and links. Changes the working directory
-// while it runs.
+// Makes `directory`, whole or not at all, with only files, folders and links in it. Changes the
+// working directory while it runs. Standard input ("-") that is no tar becomes its perf.data.
 struct error *tar_unpack(const char *path, const char *directory, struct unpack_budget *budget);
