@@ -46,6 +46,31 @@ functions() {
 	assert_fails 1 "'cycles' is only in the first" sym-diff a c
 }
 
+@test "precision does not make another event, unless a profile has both" {
+	# compared BEFORE AFTER: f doubles its share between events of these names.
+	compared() {
+		functions a "$1|1|1|/a|f|0" "$1|3|3|/a|g|0"
+		functions b "$2|1|1|/a|f|0" "$2|1|1|/a|h|0"
+		sym-diff a b | columns event,change,name
+	}
+	for pair in 'cpu-clock cpu-clock:pppH' 'cycles:Pu cycles:u' 'cpu_core/cycles/P cpu_core/cycles/'; do
+		assert_lines "$(compared "${pair% *}" "${pair#* }" 2>&1)" "${pair#* }"\|{'50.00|h','25.00|f','-75.00|g'}
+	done
+	assert_fails 1 'share no event' compared cycles:u cycles:k
+	assert_fails 1 'share no event' compared sched:sched_wakeup sched:sched_wakeu
+	functions a 'cycles|1|1|/a|f|0' 'cycles:pp|1|2|/a|f|0'
+	functions b 'cycles:pp|1|3|/a|f|0' 'cycles|1|4|/a|f|0'
+	assert_lines "$(sym-diff a b | columns event,period_before,period_after)" 'cycles|1|4' 'cycles:pp|2|3'
+	functions b 'cycles:p|1|3|/a|f|0'
+	assert_fails 1 'share no event' sym-diff a b
+}
+
+@test "JIT code is matched across processes" {
+	functions a 'e|1|1|/tmp/perf-1.map|f|0' 'e|1|1|/tmp/perf-1.map||0' 'e|1|1|/jit/jitted-1-7.so|g|0'
+	functions b 'e|1|1|/tmp/perf-22.map|f|0' 'e|1|1|/tmp/perf-22.map||0' 'e|1|1|/jit/jitted-22-9.so|g|0'
+	assert_lines "$(sym-diff --by-object a b | columns verdict,name)" 'same|[jit]' 'same|f' 'same|g'
+}
+
 @test "an empty side cannot pass a gate" {
 	functions a 'e|1|1|/a|f|0'
 	functions b

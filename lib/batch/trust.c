@@ -3,12 +3,14 @@
 #include <inttypes.h>
 
 #include "base/file.h"
+#include "stacks/read.h"
+#include "stacks/stable_name.h"
 #include "table/reader.h"
 #include "tally/counts.h"
 
 // Stripped libraries leave a good capture with many unnamed samples, so those weigh less than
 // objects that are missing or may be the wrong ones.
-enum { SAMPLES_MIN = 100, UNSURE_PERCENT_MAX = 10, UNNAMED_PERCENT_MAX = 50 };
+enum { SAMPLES_MIN = 100, UNSURE_PERCENT_MAX = 10, UNNAMED_PERCENT_MAX = 50, CUT_PERCENT_MAX = 10 };
 
 struct trust_reader {
 	struct trust *trust;
@@ -34,7 +36,9 @@ static struct error *add_row(void *context, const struct table_row *row)
 		trust->named += counts.samples;
 	else if (!span_is(table_field(row, reader->status), "no-symbol"))
 		trust->without_object += counts.samples;
-	if (span_is(table_field(row, reader->status), "unverified"))
+	// JIT code has no id that it could be verified by.
+	if (span_is(table_field(row, reader->status), "unverified") &&
+	    !is_jit_object(table_field(row, reader->labels.object)))
 		trust->unverified += counts.samples;
 	return NULL;
 }
@@ -79,6 +83,20 @@ static bool doubt_share(struct buffer *reasons, uint64_t part, uint64_t whole, d
 	return true;
 }
 
+static struct error *doubt_cut_stacks(const struct report_folder *report, struct buffer *reasons)
+{
+	if (!report_has(report->stacks))
+		return NULL;
+	CLEANUP(stack_tree_deinit) struct stack_tree tree = { 0 };
+	TRY(stack_tree_init(&tree));
+	TRY(folded_read((const char *const[]){ report->stacks, NULL },
+			(struct folded_options){ .side = FOLDED_ALONE }, &tree));
+	uint64_t cut;
+	TRY(stack_tree_weight_under(&tree, SPAN(CUT_LABEL), &cut));
+	doubt_share(reasons, cut, tree.total, CUT_PERCENT_MAX, "the stacks are cut");
+	return NULL;
+}
+
 // Only the notes tell of what never reached the capture.
 static struct error *doubt_losses(const struct report_folder *report, struct buffer *reasons)
 {
@@ -106,5 +124,6 @@ struct error *trust_doubts(const struct trust *trust, const struct report_folder
 			    "the busy samples have no name");
 	doubt_share(reasons, trust->unverified, trust->samples, UNSURE_PERCENT_MAX,
 		    "the samples are named from files that could not be verified");
+	TRY(doubt_cut_stacks(report, reasons));
 	return doubt_losses(report, reasons);
 }

@@ -11,13 +11,6 @@ static int64_t to_hundredths(double fraction)
 	return llround(fmin(fraction * 10000, 1e18));
 }
 
-static const struct counts *totals_of(const struct comparison *comparison,
-				      const struct compared_function *function)
-{
-	return ((const struct event_totals *)dict_value(&comparison->events, function->event))
-		->sides;
-}
-
 static int compare_changes(const void *a, const void *b)
 {
 	const struct change *left = a, *right = b;
@@ -36,7 +29,7 @@ struct error *changes_init(struct changes *changes, const struct comparison *com
 	TRY(ALLOCATE(changes->items, comparison->functions.count));
 	for (uint32_t i = 0; i < comparison->functions.count; i++) {
 		const struct compared_function *function = dict_value(&comparison->functions, i);
-		const struct counts *totals = totals_of(comparison, function);
+		const struct counts *totals = comparison_totals(comparison, function->event);
 		if (!is_on_both_sides(totals))
 			continue;
 		const double before = (double)function->sides[SIDE_BEFORE].period /
@@ -79,7 +72,8 @@ static void put_change(const struct comparison *comparison, const struct change 
 		       struct buffer *out)
 {
 	const struct compared_function *function = change->function;
-	const struct counts *sides = function->sides, *totals = totals_of(comparison, function);
+	const struct counts *sides = function->sides,
+			    *totals = comparison_totals(comparison, function->event);
 	table_put_field(out, comparison->events.keys[function->event]);
 	table_put_hundredths(out, change->hundredths);
 	table_put_field(out, span_of(verdict(change)));

@@ -1,6 +1,7 @@
 #include "diff/comparison.h"
 
 #include "base/file.h"
+#include "diff/pairing.h"
 #include "stacks/stable_name.h"
 #include "table/reader.h"
 
@@ -28,7 +29,8 @@ static struct error *find_function(struct side_reader *reader, const struct tabl
 	reader->key.size = 0;
 	buffer_put(&reader->key, SPAN_OF_VALUE(event));
 	if (reader->comparison->by_object)
-		buffer_put(&reader->key, span_base_name(table_field(row, reader->labels.object)));
+		buffer_put(&reader->key,
+			   span_base_name(stable_object(table_field(row, reader->labels.object))));
 	buffer_put_byte(&reader->key, '\t');
 	const size_t name_offset = reader->key.size;
 	buffer_put(&reader->key, name);
@@ -54,8 +56,7 @@ static struct error *add_row(void *context, const struct table_row *row)
 
 	uint32_t event;
 	TRY(dict_add(&comparison->events, table_field(row, reader->event), &event, NULL));
-	struct event_totals *totals = dict_value(&comparison->events, event);
-	TRY(counts_add(&totals->sides[reader->side], counts));
+	TRY(counts_add(&comparison_totals(comparison, event)[reader->side], counts));
 	if (!reader->has_samples)
 		comparison->first_event[reader->side] = event;
 	reader->has_samples = true;
@@ -97,13 +98,13 @@ static struct error *check_events(const struct comparison *comparison, warning_f
 {
 	bool has_shared = false;
 	for (uint32_t i = 0; i < comparison->events.count; i++) {
-		const struct event_totals *totals = dict_value(&comparison->events, i);
-		if (is_on_both_sides(totals->sides))
+		const struct counts *totals = comparison_totals(comparison, i);
+		if (is_on_both_sides(totals))
 			has_shared = true;
-		else
+		else if (totals[SIDE_BEFORE].period || totals[SIDE_AFTER].period)
 			warn("event '%.*s' is only in the %s profile, and is left out",
 			     SPAN_SHOWN(comparison->events.keys[i]),
-			     totals->sides[SIDE_BEFORE].period ? "first" : "second");
+			     totals[SIDE_BEFORE].period ? "first" : "second");
 	}
 	return has_shared ?
 		       NULL :
@@ -115,11 +116,12 @@ struct error *comparison_init(struct comparison *comparison, const char *const p
 {
 	*comparison = (struct comparison){
 		.by_object = by_object,
-		.events = DICT_OF(struct event_totals),
+		.events = DICT_OF(struct counts[SIDE_COUNT]),
 		.functions = DICT_OF(struct compared_function),
 	};
 	TRY(read_side(comparison, SIDE_BEFORE, paths[SIDE_BEFORE]));
 	TRY(read_side(comparison, SIDE_AFTER, paths[SIDE_AFTER]));
+	TRY(pair_events(comparison));
 	return check_events(comparison, warn);
 }
 

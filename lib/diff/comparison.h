@@ -7,10 +7,6 @@
 
 enum side { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT };
 
-struct event_totals {
-	struct counts sides[SIDE_COUNT];
-};
-
 struct compared_function {
 	uint32_t event;
 	struct span name;
@@ -24,7 +20,7 @@ struct compared_function {
 struct comparison {
 	// Keep apart the functions of one name in objects of different file names.
 	bool by_object;
-	struct dict events; // of struct event_totals, in order of arrival
+	struct dict events; // of each side's totals, in order of arrival
 	struct dict functions; // of struct compared_function
 	struct dict objects;
 	uint32_t first_event[SIDE_COUNT];
@@ -34,6 +30,11 @@ struct comparison {
 struct error *comparison_init(struct comparison *comparison, const char *const paths[SIDE_COUNT],
 			      bool by_object, warning_fn *warn);
 void comparison_deinit(struct comparison *comparison);
+
+static inline struct counts *comparison_totals(const struct comparison *comparison, uint32_t event)
+{
+	return dict_value(&comparison->events, event);
+}
 
 static inline bool is_on_both_sides(const struct counts sides[SIDE_COUNT])
 {

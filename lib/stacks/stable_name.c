@@ -48,8 +48,26 @@ static struct span without_ocaml_stamp(struct span name)
 		       name;
 }
 
+static bool eat_number(struct span *text, char separator)
+{
+	uint64_t number;
+	return parse_decimal(span_cut(text, separator), &number);
+}
+
+bool is_jit_object(struct span path)
+{
+	struct span name = span_base_name(path);
+	if (span_eat(&name, "perf-"))
+		return eat_number(&name, '.') && span_is(name, "map");
+	return span_eat(&name, "jitted-") && eat_number(&name, '-') && eat_number(&name, '.') &&
+	       span_is(name, "so");
+}
+
 struct span stable_name(struct span name)
 {
+	struct span object = name;
+	if (span_eat(&object, "[") && span_eat_suffix(&object, "]") && is_jit_object(object))
+		return SPAN(JIT_LABEL);
 	const char *clone = span_search(span_skip(name, 1), SPAN(" [clone ."));
 	if (clone)
 		name = span_between(name.data, clone);

@@ -42,6 +42,21 @@ struct error *stack_tree_weigh(struct stack_tree *tree, uint32_t node, uint64_t 
 	return NULL;
 }
 
+struct error *stack_tree_weight_under(const struct stack_tree *tree, struct span label,
+				      uint64_t *weight)
+{
+	const uint32_t wanted = dict_find(&tree->labels, label);
+	AUTO_FREE bool *is_under = NULL;
+	TRY(ALLOCATE(is_under, tree->nodes.count));
+	*weight = 0;
+	for (uint32_t i = STACK_ROOT + 1; i < tree->nodes.count; i++) {
+		const struct stack_node *node = stack_tree_node(tree, i);
+		is_under[i] = node->label == wanted || is_under[node->parent];
+		*weight += is_under[i] ? node->weight : 0;
+	}
+	return NULL;
+}
+
 struct error *stack_tree_sort(struct stack_tree *tree)
 {
 	AUTO_FREE uint32_t *labels = NULL;

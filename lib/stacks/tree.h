@@ -7,6 +7,9 @@
 // The root has no label, and is nobody's child or sibling, so its number also ends those lists.
 enum { STACK_ROOT = 0 };
 
+// Stands for the callers that a stack has lost.
+#define CUT_LABEL "[cut]"
+
 struct stack_node {
 	uint32_t parent, label;
 	uint32_t first_child, next_sibling; // set by stack_tree_sort()
@@ -28,6 +31,9 @@ struct error *stack_tree_child(struct stack_tree *tree, uint32_t parent, struct 
 // Fails if a total would overflow, so no sum of nodes can.
 struct error *stack_tree_weigh(struct stack_tree *tree, uint32_t node, uint64_t weight,
 			       uint64_t weight_before);
+// Of the stacks that have a frame with this label.
+struct error *stack_tree_weight_under(const struct stack_tree *tree, struct span label,
+				      uint64_t *weight);
 // Links each node's children in the bytewise order of their labels.
 struct error *stack_tree_sort(struct stack_tree *tree);
 

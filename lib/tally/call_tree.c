@@ -77,7 +77,7 @@ static struct error *begin_stack(struct call_tree_reader *reader, const struct t
 	}
 	uint64_t is_cut;
 	TRY(table_decimal(row, reader->cut, &is_cut));
-	return is_cut ? descend(reader, SPAN("[cut]"), 0, node) : NULL;
+	return is_cut ? descend(reader, SPAN(CUT_LABEL), 0, node) : NULL;
 }
 
 static struct error *place_row(struct call_tree_reader *reader, const struct table_row *row,

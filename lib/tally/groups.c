@@ -1,12 +1,14 @@
 #include "tally/groups.h"
 
 #include "base/output.h"
+#include "stacks/stable_name.h"
 #include "table/fields.h"
 #include "tally/counts.h"
 
 struct key_column {
 	size_t position;
 	bool is_address;
+	bool merges_jit_objects;
 };
 
 struct group {
@@ -17,7 +19,7 @@ struct group {
 // A scope is a capture and event: what `percent` is a share of. A group's key is its scope's
 // fields, then its own, each followed by a tab.
 struct tally {
-	struct event_choice *events;
+	const struct group_options *options;
 	struct count_columns counts;
 	size_t event;
 	struct key_column *columns;
@@ -65,14 +67,18 @@ static void add_column(struct tally *tally, struct span name, size_t position)
 			return;
 	if (position == NO_COLUMN)
 		return;
-	const bool is_address = is_listed(name, SPAN("addr,start,ip,file_offset,target"));
-	tally->columns[tally->column_count++] = (struct key_column){ position, is_address };
+	tally->columns[tally->column_count++] = (struct key_column){
+		.position = position,
+		.is_address = is_listed(name, SPAN("addr,start,ip,file_offset,target")),
+		.merges_jit_objects =
+			tally->options->merge_captures && is_listed(name, SPAN("object")),
+	};
 	table_put_text(&tally->out, name);
 }
 
-static struct error *bind_columns(struct tally *tally, const struct group_options *options,
-				  struct table_header *header)
+static struct error *bind_columns(struct tally *tally, struct table_header *header)
 {
+	const struct group_options *options = tally->options;
 	TRY(ALLOCATE(tally->columns, header->count));
 	TRY(count_columns_bind(&tally->counts, header));
 	size_t capture = NO_COLUMN;
@@ -118,7 +124,8 @@ static struct error *put_key_fields(struct tally *tally, const struct table_row 
 			TRY(table_hex(row, column->position, &address));
 			table_put_address(&tally->key, address);
 		} else {
-			table_put_field(&tally->key, field);
+			table_put_field(&tally->key,
+					column->merges_jit_objects ? stable_object(field) : field);
 		}
 	}
 	return buffer_check(&tally->key);
@@ -131,7 +138,8 @@ static struct error *add_row(void *context, const struct table_row *row)
 	TRY(counts_read(&tally->counts, row, &counts));
 	bool chosen = false;
 	if (!counts_are_zero(counts))
-		TRY(event_choice_test(tally->events, table_text(row, tally->event), &chosen));
+		TRY(event_choice_test(tally->options->events, table_text(row, tally->event),
+				      &chosen));
 	if (!chosen)
 		return NULL;
 
@@ -201,11 +209,11 @@ struct error *tally_groups(const struct group_options *options, struct table_rea
 		return NULL;
 	CLEANUP(tally_deinit)
 	struct tally tally = {
-		.events = options->events,
+		.options = options,
 		.groups = DICT_OF(struct group),
 		.scopes = DICT_OF(struct counts),
 	};
-	TRY(bind_columns(&tally, options, header));
+	TRY(bind_columns(&tally, header));
 	TRY(table_reader_each(reader, add_row, &tally));
 	TRY(event_choice_check(options->events, false));
 	return write_groups(&tally);
