@@ -3,8 +3,8 @@
 # shellcheck disable=SC2016
 set -euo pipefail
 
-archive=$(cd "$(dirname "$0")" && pwd)/demo/capture.tar.zst
-work=$(mktemp -d)
+archive=$(realpath "$(dirname "$0")")/demo/capture.tar.zst
+work=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 capture-unpack -o cap "$archive" >/dev/null

@@ -2,6 +2,8 @@
 # What every pipeline shares. The build pastes this file into each, so that they stand alone.
 set -euo pipefail
 shopt -s inherit_errexit nullglob
+# What users set for their own commands would change those that run here.
+unset GETOPT_COMPATIBLE PARALLEL_ENV POSIXLY_CORRECT TAR_OPTIONS TMOUT
 
 program=${0##*/}
 # The filters that were installed with this pipeline come before any others.
@@ -24,6 +26,14 @@ misuse() {
 	printf "Try '%s --help'.\n" "$program" >&2
 	exit 2
 }
+
+# make_absolute VARIABLE
+make_absolute() {
+	[[ ${!1} == /* ]] || printf -v "$1" %s "$PWD/${!1}"
+}
+
+# Some pipelines change their directory.
+[[ ! ${TMPDIR:-} ]] || make_absolute TMPDIR
 
 # parse_arguments SHORT LONG ARGUMENT...
 # SHORT and LONG are as for getopt(1). The pipeline defines `usage`, which prints its help, and
@@ -56,32 +66,39 @@ remove_temporaries() {
 	((${#temporaries[@]} == 0)) || rm -rf -- "${temporaries[@]}"
 }
 
-# make_temporary VARIABLE [DIRECTORY]
-# A private directory that goes away however the pipeline ends, short of SIGKILL. Results are
-# written in one beside their final name, then renamed.
+# The signal is raised again, since a calling shell's loop goes on after a mere exit.
+die_of() {
+	trap - "$1"
+	kill -s "$1" $$
+}
+
+# make_temporary VARIABLE [ABSOLUTE_DIRECTORY]
+# A private directory that goes away however the pipeline ends, short of SIGKILL. A trapped signal
+# waits for the running commands, so none of them writes in what is being removed.
 make_temporary() {
 	local made parent=${2:-${TMPDIR:-/tmp}}
 	trap remove_temporaries EXIT
-	trap 'exit 130' INT
-	trap 'exit 143' TERM HUP
-	made=$(mktemp -d -p "$parent" ".$program.XXXXXX" 2>&1) || fail "$parent: ${made##*: }"
-	[[ $made == /* ]] || made=$PWD/$made
+	trap 'die_of INT' INT
+	trap 'die_of TERM' TERM
+	trap 'die_of HUP' HUP
+	made=$(exec mktemp -d -p "$parent" ".$program.XXXXXX" 2>&1) || fail "$parent: ${made##*: }"
 	temporaries+=("$made")
 	printf -v "$1" %s "$made"
 }
 
-# open_archive PATH DIRECTORY: sets `capture`, and `sources` to the options that name its symbols.
-# A tar is unpacked below DIRECTORY, which then becomes the working directory, so that paths in
-# results and messages are the same on every run.
-open_archive() {
-	local symbols
-	capture-unpack --null -o "$2/archive" -- "$1" >"$2/layout"
-	{ IFS= read -r -d '' capture && IFS= read -r -d '' symbols; } <"$2/layout"
-	if [[ $symbols == "$2"/* ]]; then
-		[[ $capture == /* ]] || capture=$PWD/$capture
-		cd "$2"
-		capture=${capture#"$2"/} symbols=${symbols#"$2"/}
+# write_whole FILE COMMAND...: FILE gets the command's output whole or not at all, and a link to it
+# stays a link. Standard output, which is also '-', a device and a pipe are written in place.
+write_whole() {
+	local file=$1 beside
+	if [[ $file == - || -L $file && $file -ef /dev/stdout ]]; then
+		"${@:2}"
+	elif [[ -e $file && ! -f $file ]]; then
+		"${@:2}" >"$file"
+	else
+		make_absolute file
+		[[ ! -L $file ]] || IFS= read -r -d '' file < <(realpath -mz "$file")
+		make_temporary beside "${file%/*}/"
+		"${@:2}" >"$beside/draft"
+		mv -fT "$beside/draft" "$file"
 	fi
-	# shellcheck disable=SC2034
-	sources=(${symbols:+--archive "$symbols"})
 }

@@ -23,8 +23,8 @@ while [[ $word == slow && ! -e $CALLS.go ]]; do sleep 0.05; done
 name=$word
 [[ $status != no-* ]] || name=
 printf '%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n' event samples period percent object start name demangled idle status \
-	"${event:-e}" "${samples:-100}" "${samples:-100}" 100.00 /app 0x1 "$name" "$name" 0 "${status:-ok}" >"$report/functions.tsv"
-echo "app;$word ${samples:-100}" >"$report/stacks.folded"
+	"${event:-e}" "${samples:-100}" "${samples:-100}" 100.00 "${OBJECT:-/app}${OBJECT:+$$.map}" 0x1 "$name" "$name" 0 "${status:-ok}" >"$report/functions.tsv"
+echo "app;${word/cut/[cut];f} ${samples:-100}" >"$report/stacks.folded"
 echo "$note" >"$report/notes.txt"
 SCRIPT
 	chmod +x tools/capture-report
@@ -85,6 +85,14 @@ await() {
 	assert_lines "$(<out/stacks.folded)" 'app;a 99' 'app;b 100' 'app;c 100'
 }
 
+@test "JIT code is summed over processes and not doubted; cut stacks are" {
+	echo 'f 100 unverified' | tee in/1 >in/2
+	echo cut >in/3
+	OBJECT=/tmp/perf- batch -o out in
+	assert_lines "$(columns samples,object,demangled <out/overall.tsv)" '200|[jit]|f' '100|[jit]|cut'
+	assert_lines "$(columns trust,reason <out/captures.tsv)" 'ok|' 'ok|' 'doubtful|100% of the stacks are cut'
+}
+
 @test "another run redoes only what is new or changed" {
 	archives a b c
 	mkdir in/d
@@ -116,21 +124,21 @@ await() {
 
 @test "killed and run again, it gives the same result" {
 	archives a slow z
-	for signal in KILL TERM; do
+	for signal in KILL TERM INT; do
 		rm -f "$CALLS.go" "$CALLS"
-		tools/capture-batch -j 1 -o "$signal" in 3>&- &
+		env --default-signal=INT setsid tools/capture-batch -j 1 -o "$signal" in 3>&- &
 		await grep -qs slow "$CALLS"
 		await compgen -G "$signal/reports/a_*"
-		kill "-$signal" $!
+		if [[ $signal == INT ]]; then kill -INT -- -$!; else kill "-$signal" $!; fi
 		wait $! || true
 		[[ ! -e $signal/functions.tsv ]]
+		[[ $signal == KILL ]] || assert_lines "$(ls -A "$signal")" jobs.log reports
 		touch "$CALLS.go"
 		batch -o "$signal" in
 		run -1 grep -x a "$CALLS"
 	done
 	batch -o whole in
-	diff -r -x jobs.log -x index.html whole KILL
-	diff -r -x jobs.log -x index.html whole TERM
+	for signal in KILL TERM INT; do diff -r -x jobs.log -x index.html whole $signal; done
 }
 
 @test "a job past its time limit fails alone" {

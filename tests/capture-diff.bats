@@ -25,6 +25,7 @@ report() {
 	assert_fails 1 bad.tar capture-diff good bad.tar
 	assert_output ''
 	[[ ! -e page.html ]]
+	assert_fails 1 'use sym-diff' capture-diff good/functions.tsv good/functions.tsv
 }
 
 @test "an archive does not differ from itself, or from a batch of its copies" {

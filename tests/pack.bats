@@ -21,6 +21,14 @@ load capture
 	assert_equal "$(stat -c %a full.tar.zst)" 600
 }
 
+@test "a capture of --threads is packed whole when its header is named" {
+	program app 0x1111111111111111 "$(code work 64)"
+	capture "mmap start=0x400000 id=1111111111111111 -- $PWD/app" >data
+	capture 'shape bare=1' 'sample ip=0x401000' >data.0
+	capture-pack -o pack data
+	assert_equal "$(hottest_name pack)" 'work|ok'
+}
+
 @test "a pipe capture is packed as it is recorded" {
 	need_perf
 	busy_program app spin
@@ -93,6 +101,7 @@ load capture
 	assert_regex "$stderr" 'not packed: /absent/app'
 	tar -xf "$ROOT/examples/demo/capture.tar.zst"
 	assert_fails 1 'would overwrite the capture' capture-pack -o perf.data
+	assert_fails 1 'would overwrite the capture' capture-pack -o perf.data .
 	assert_fails 1 'No space left' capture-pack -o /dev/full .
 	truncate -s 200000 perf.data
 	assert_fails 1 'cut short' capture-pack -o pack.tar.zst .

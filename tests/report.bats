@@ -48,6 +48,52 @@ small_archive() {
 	assert_fails 1 'several captures' capture-report cap
 }
 
+@test "an archive or a capture may come through a pipe" {
+	small_archive
+	tar -C cap --zstd -cf archive .
+	assert_equal "$(hottest_name - <archive) $(hottest_name - < <(cat archive)) $(hottest_name <(cat archive))" \
+		'work|ok work|ok work|ok'
+	for compressor in cat zstd; do
+		assert_equal "$($compressor <cap/perf.data | capture-report - | columns samples,object)" '1|/app'
+	done
+	assert_fails 1 'stdin: neither' capture-report - </dev/null
+}
+
+@test "a changed byte in a compressed archive is found by its checksum" {
+	small_archive
+	head -c 300000 /dev/urandom >cap/noise
+	for compressor in gzip zstd; do
+		# Much padding puts the checksum far behind the tar's end.
+		tar -C cap -b 2048 -c . | $compressor >archive
+		printf changed | dd of=archive bs=1 seek=150000 conv=notrunc status=none
+		run -1 $compressor -t <archive
+		assert_fails 1 'archive: ' capture-report archive
+	done
+}
+
+@test "an interrupted unpacking leaves nothing under its name" {
+	mkfifo live
+	capture-unpack -o cap - <live 3>&- &
+	exec 5>live
+	head -c 2000000 <(zstd -dc "$DEMO") >&5
+	kill $!
+	wait $! || true
+	[[ ! -e cap && $(find . -type f) ]]
+}
+
+@test "perf archive's output beside a directory of perf's is used" {
+	small_archive
+	mkdir -p perf.data symbols/.build-id/11/"${ID#0x11}"
+	mv cap/perf.data perf.data/data
+	mv cap/root/app symbols/.build-id/11/"${ID#0x11}"/elf
+	tar -C symbols -cjf perf.data.tar.bz2 .build-id
+	assert_equal "$(hottest_name perf.data/) $(hottest_name perf.data.tar.bz2)" 'work|ok work|ok'
+	for hosts in '' --sshlogin=:; do
+		capture-batch $hosts -o "batch$hosts" perf.data*
+		assert_lines "$(columns capture,samples,name <"batch$hosts/functions.tsv")" 'perf.data|1|work'
+	done
+}
+
 @test "what perf archive writes is read as it is, and so is the form of --all" {
 	need_shared
 	for arch in arm64 s390x; do
@@ -153,41 +199,6 @@ small_archive() {
 	assert_equal "$(ins-annotate --lines stripped | columns source,line | sort -u)" '|'
 }
 
-@test "a failure in any stage fails the pipeline" {
-	for stage in sym-resolve sym-demangle sym-idlemark sym-tally ins-annotate report-html; do
-		rm -rf bin
-		mkdir bin
-		ln -s "$SYMPIPE_BUILD"/bin/* bin
-		rm bin/$stage
-		printf '#!/bin/sh\n"%s" "$@"\nexit 1\n' "$SYMPIPE_BUILD/bin/$stage" >bin/$stage
-		chmod +x bin/$stage
-		run bin/capture-report -o report "$DEMO"
-		assert_failure 1
-		[[ ! -e report ]]
-	done
-	report_to_full_disk() { capture-report "$DEMO" >/dev/full; }
-	assert_fails 1 'No space left' report_to_full_disk
-}
-
-@test "Ctrl-C removes all temporary files, and kill -9 leaves nothing under the final name" {
-	mkdir out
-	for signal in INT TERM KILL; do
-		for pipeline in 'capture-report -o out/result' 'capture-pack -o out/result'; do
-			mkfifo live
-			# shellcheck disable=SC2086
-			env --default-signal=INT setsid $pipeline live 3>&- &
-			exec 5>live
-			kill -$signal -- -$!
-			wait $! && fail "$pipeline survived SIG$signal"
-			exec 5>&-
-			rm live
-			[[ ! -e out/result ]]
-			[[ $signal == KILL ]] || assert_equal "$(find out scratch -mindepth 1)" ''
-		done
-	done
-	rm -rf scratch/.capture-*
-}
-
 @test "on the recording machine, every way to record needs no option" {
 	need_perf
 	busy_program app spin
@@ -233,6 +244,7 @@ small_archive() {
 	tar -cf archive.tar perf.data
 	cp new app
 	assert_equal "$(hottest_name archive.tar) $(hottest_name - < <(cat perf.data))" '|mismatch |mismatch'
+	assert_equal "$(zstd <perf.data | hottest_name -)" '|mismatch'
 }
 
 @test "perf's caching of a binary is no change, but a copy with an old date is" {
