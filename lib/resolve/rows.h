@@ -1,7 +1,7 @@
 // The row filter that names addresses.
 #pragma once
 
-#include "resolve/renumber.h"
+#include "resolve/expand.h"
 #include "resolve/resolver.h"
 #include "table/filter.h"
 
@@ -15,9 +15,7 @@ struct resolve_rows {
 	bool is_bare;
 	struct binding bare_binding;
 	struct place_columns place;
-	// With inlined functions a row can become several, so these are written anew.
-	size_t samples, period, frame, parent, inlined;
-	struct renumbering numbers;
+	struct expansion expansion;
 	struct buffer writes;
 };
 
