@@ -53,6 +53,7 @@ busy_program() {
 	SOURCE
 }
 
+# Outside the kernel, which on a busy machine can have more samples than the program.
 hottest_name() {
-	capture-report "$@" | columns name,status | sed -n 1p
+	capture-report "$@" | grep -vF '[kernel.kallsyms]' | columns name,status | sed -n 1p
 }

@@ -77,6 +77,14 @@ assert_fails() {
 	[[ $stderr == *"$2"* ]] || fail "stderr lacks '$2': $stderr"
 }
 
+# assert_refuses_quickly MEGABYTES TEXT COMMAND...: as assert_fails 1, within that address space and 20 s.
+assert_refuses_quickly() {
+	local limit=$(($1 * 1024))
+	[[ -z ${SYMPIPE_SANITIZED:-} ]] || limit=unlimited
+	# shellcheck disable=SC2016
+	assert_fails 1 "$2" bash -c 'ulimit -v "$0" && SYMPIPE_THREADS=2 exec timeout 20 "$@"' "$limit" "${@:3}"
+}
+
 # peak_kilobytes COMMAND...: its largest resident size. Its output is discarded.
 peak_kilobytes() {
 	/usr/bin/time -f %M -o "$BATS_TEST_TMPDIR/peak" "$@" >/dev/null && cat "$BATS_TEST_TMPDIR/peak"

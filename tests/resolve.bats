@@ -66,6 +66,21 @@ app_capture() {
 	grep 'has no _text' stderr
 }
 
+@test "a table whose kernel ends elsewhere than the recorded one is a mismatch, even without KASLR" {
+	kernel_capture 0xffffffff81000000 'sample mode=1 ip=0xffffffff81000104'
+	echo 'dummy 4096 0 - Live 0xffffffffc0000000' >cap/modules
+	# The mapping ends at ffffffff82000000: at the end of the text, of the data, or at a module.
+	for ends in '82000000 83000000 alpha|ok' '81800000 82000000 alpha|ok' '81400000 81800000 alpha|ok' \
+		'82000040 83000000 |mismatch' '81ffffc0 83000000 |mismatch' '81800000 81ffffc0 |mismatch'; do
+		read -r text data expected <<<"$ends"
+		kallsyms "ffffffff$text T _etext" "ffffffff$data D _edata"
+		assert_equal "$(resolved name,status)" "$expected"
+	done
+	# A table of functions alone does not show where the data ends.
+	kallsyms 'ffffffff81800000 T _etext'
+	assert_equal "$(resolved name,status)" 'alpha|ok'
+}
+
 @test "a kernel that the capture does not place is named only from the table saved with it" {
 	kallsyms
 	capture 'sample mode=1 ip=0xffffffff81000104' >cap/perf.data
@@ -146,7 +161,7 @@ app_capture() {
 	echo code >cap/kcore_dir/kcore
 	assert_equal "$(resolved name,file,status)" 'alpha|cap/kcore_dir/kcore|ok'
 	mv cap/perf.data cap/data
-	assert_equal "$(hottest_name cap)" 'alpha|ok'
+	assert_equal "$(capture-report cap | columns name,status)" 'alpha|ok'
 }
 
 @test "an address far past the last symbol has none" {
@@ -263,6 +278,32 @@ app_capture() {
 	assert_lines "$(resolved name,status --tally)" '|mismatch' 'new|ok'
 }
 
+@test "a program that is overwritten in place during the recording has no names, also from a pack" {
+	need_perf
+	busy_program app first_version
+	busy_program next second_version
+	perf record -q -e cpu-clock -o perf.data sh -c './app; cp next app'
+	assert_equal "$(hottest_name perf.data)" '|mismatch'
+	capture-pack -o pack.tar perf.data
+	mkdir cap && tar -C cap -xf pack.tar
+	# Elsewhere, rows have the header's id, and the successor may be at hand.
+	perf-samples --tally perf.data | grep -F -e build_id -e "$PWD/app" |
+		mawk -F '\t' -v OFS='\t' -v id="$(readelf -n app | mawk '/Build ID/ { print $3 }')" \
+			'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } NR > 1 { $at["build_id"] = id; $at["origin"] = "" } 1' >rows
+	assert_equal "$(sym-resolve --archive cap rows | columns name,status | sort -u)" '|mismatch'
+}
+
+@test "a program that is built during the recording, or rebuilt after it, keeps its names" {
+	need_perf
+	busy_program original first_version
+	perf record -q -e cpu-clock -o perf.data sh -c 'cp original app; ./app'
+	assert_equal "$(hottest_name perf.data)" 'first_version|ok'
+	rm app
+	busy_program app second_version
+	cp perf.data copy.data
+	assert_equal "$(hottest_name copy.data)" 'first_version|ok'
+}
+
 @test "without an id, the archive's file is unverified and this machine's needs its inode" {
 	program app "$OLD" "$(code work 64)"
 	mapping="mmap start=0x400000 $(stat -c 'major=%Hd minor=%Ld' app)"
@@ -339,6 +380,11 @@ app_capture() {
 	app_capture /app "sample ip=0x401000 period=7 chain=$USER_CONTEXT,0x401000,0x401001"
 	assert_lines "$(perf-samples --stacks cap/perf.data | sym-resolve --archive cap --inlines | columns frame,parent,name,line,period)" \
 		'1||outer|5|0' '2|1|inner|2|0' '3|2|outer|5|0' '4|3|inner|2|7'
+	perf-samples --stacks cap/perf.data | sym-resolve --archive cap --inlines >once
+	sym-resolve --archive cap --inlines once | cmp - once
+	# Rows that found no file are expanded when it turns up.
+	perf-samples --stacks cap/perf.data | sym-resolve --inlines | sym-resolve --archive cap --inlines | cmp - once
+	assert_fails 1 'give --inlines' sym-resolve --archive cap once
 }
 
 # bats test_tags=threads

@@ -224,6 +224,15 @@ assert_story() {
 		'1||1|user|0|32' '2|1|0|user|4|31' '3|2|1|kernel|0|f2' '4|3|0|kernel|2|f1' '5|3|0|kernel|3|f0' '6||0|user|5|32'
 }
 
+@test "--announce adds a row without samples for each object, before the tally" {
+	capture 'mmap time=1 start=0x400000 -- /a' 'mmap time=1 start=0x7000000 -- /b' \
+		'sample time=2 ip=0x400010' 'sample time=3 ip=0x7000010' 'sample time=4 ip=0x400020' \
+		'sample time=5 ip=0x400010' >perf.data
+	assert_lines "$(perf-samples --tally --announce perf.data | columns object,samples)" \
+		'/a|0' '/b|0' '/a|2' '/b|1' '/a|1'
+	assert_fails 2 'needs --tally' perf-samples --announce perf.data
+}
+
 @test "a user chain that the kernel left for later is joined to its samples" {
 	capture "sample time=1 mode=1 ip=0xf1 chain=$KERNEL_CONTEXT,0xf1,$DEFERRED_CONTEXT,77" \
 		"sample time=2 mode=1 ip=0xf2 chain=$KERNEL_CONTEXT,0xf2,$DEFERRED_CONTEXT,78" \

@@ -15,11 +15,12 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "elf/identity.h"
+#include "object/debug_file.h"
 
-static bool is_this_host(const struct origin *origin)
+static bool is_this_host(struct span host)
 {
 	struct utsname names;
-	return uname(&names) == 0 && span_is(origin->host, names.nodename);
+	return uname(&names) == 0 && span_is(host, names.nodename);
 }
 
 // A deleted file's inode number is often the very next to be given out; its generation is not.
@@ -35,17 +36,36 @@ static bool is_on_device(const struct statx *status, const struct file_key *key)
 	return status->stx_dev_major == key->major && status->stx_dev_minor == key->minor;
 }
 
-bool host_file_was_succeeded(struct span host, const char *path, const struct file_key *key,
-			     uint64_t start, uint64_t end)
+// A file that is older than the recording has no business changing during it. One that the
+// recording saw being built is written until just before it runs.
+static bool was_overwritten(const struct statx *file, const struct file_use *use)
+{
+	const uint64_t modified = statx_nanoseconds(file->stx_mtime);
+	const bool is_older =
+		(file->stx_mask & STATX_BTIME) && statx_nanoseconds(file->stx_btime) < use->start;
+	return modified > (is_older ? use->start : use->first_mapped) && modified <= use->end;
+}
+
+static bool has_build_id(const char *path, struct span recorded)
+{
+	AUTO(object) *object = open_regular_object(NULL, path);
+	return object && build_id_matches(recorded, object_build_id(object));
+}
+
+bool host_file_was_succeeded(const char *path, struct span build_id, const struct file_use *use)
 {
 	struct statx status;
-	if (!is_this_host(&(const struct origin){ .host = host }) ||
-	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS, &status) != 0 || !S_ISREG(status.stx_mode))
+	if (use->end == UINT64_MAX || !is_this_host(use->host) ||
+	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
+	    !S_ISREG(status.stx_mode) || !is_on_device(&status, &use->file))
 		return false;
 	const uint64_t changed = statx_nanoseconds(status.stx_ctime);
-	return is_on_device(&status, key) && changed >= start && changed <= end &&
-	       end != UINT64_MAX &&
-	       (status.stx_ino != key->inode || !has_generation(path, key->generation));
+	const bool is_same_inode =
+		status.stx_ino == use->file.inode && has_generation(path, use->file.generation);
+	// A successor with another id came only after perf had read the path.
+	return (is_same_inode ? was_overwritten(&status, use) :
+				changed >= use->start && changed <= use->end) &&
+	       has_build_id(path, build_id);
 }
 
 // perf keeps a hard link to each binary it meets, as CACHE/PATH/BUILD_ID/elf, and making that sets
@@ -92,7 +112,7 @@ enum status host_file_status(const struct identity *identity, const char *path, 
 	const struct origin origin = origin_parse(identity->origin);
 	struct file_key key;
 	struct statx status;
-	if (!is_this_host(&origin) || !file_key_parse(origin.key, &key) ||
+	if (!is_this_host(origin.host) || !file_key_parse(origin.key, &key) ||
 	    statx(AT_FDCWD, path, 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0)
 		return STATUS_NO_OBJECT;
 	// btrfs and overlayfs make up a device for stat, which is not the one that perf is told.
@@ -131,7 +151,7 @@ enum status host_jit_map_status(const struct identity *identity, const char *pat
 {
 	const struct origin origin = origin_parse(identity->origin);
 	struct statx status;
-	if (!is_this_host(&origin) ||
+	if (!is_this_host(origin.host) ||
 	    statx(AT_FDCWD, path, 0, STATX_MTIME | STATX_BTIME, &status) != 0)
 		return STATUS_NO_OBJECT;
 	const uint64_t booted =
@@ -173,7 +193,7 @@ bool host_runs_kernel(const struct identity *identity)
 	// With no id, it must be this very boot.
 	const struct origin origin = origin_parse(identity->origin);
 	struct utsname names;
-	return is_this_host(&origin) && uname(&names) == 0 &&
+	return is_this_host(origin.host) && uname(&names) == 0 &&
 	       span_is(kernel.release, names.release) &&
 	       origin.time + clock_nanoseconds(CLOCK_BOOTTIME) >= clock_nanoseconds(CLOCK_REALTIME);
 }

@@ -11,9 +11,17 @@
 // For a file without a build id: ok, mismatch, or no-object if it was recorded on another host.
 // `cache` is perf's, or NULL.
 enum status host_file_status(const struct identity *identity, const char *path, const char *cache);
-// Whether this is that host, and another file took the path of this one between those times.
-bool host_file_was_succeeded(struct span host, const char *path, const struct file_key *key,
-			     uint64_t start, uint64_t end);
+
+// A file as a recording knew it. Times are nanoseconds since 1970.
+struct file_use {
+	struct span host;
+	struct file_key file;
+	uint64_t start, first_mapped, end; // `start` is 0 and `end` UINT64_MAX if unknown
+};
+
+// Whether this is that host, and the build with this id (hex) took the file's place, by a new inode
+// or in the old one, while the recording ran.
+bool host_file_was_succeeded(const char *path, struct span build_id, const struct file_use *use);
 // Unverified if the recorded process can have written this symbol map; else as above.
 enum status host_jit_map_status(const struct identity *identity, const char *path);
 // Whether the kernel that this code came with is the one now running, if perhaps booted again.

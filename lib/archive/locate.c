@@ -151,10 +151,22 @@ static struct error *try_host_vdso(struct code_file *file, const struct identity
 	return NULL;
 }
 
+// The id in a capture's header is the last file's at that path. Often only the recording machine
+// can tell that another ran, and then the pack lists that one, without an id.
+static bool was_replaced(const struct archive *archive, const struct identity *identity)
+{
+	if (span_is(identity->origin, ORIGIN_REPLACED))
+		return true;
+	const struct manifest_entry *earlier = manifest_find(
+		&archive->manifest, &(const struct identity){ .path = identity->path });
+	return earlier && earlier->status == STATUS_MISMATCH &&
+	       !manifest_find(&archive->manifest, identity);
+}
+
 struct error *code_file_locate(struct code_file *file, const struct archive *archive,
 			       const struct identity *identity)
 {
-	if (span_is(identity->origin, ORIGIN_REPLACED))
+	if (was_replaced(archive, identity))
 		return code_file_reject(file, STATUS_MISMATCH,
 					"it was replaced during the recording (perf record "
 					"--buildid-mmap tells versions apart)");

@@ -10,6 +10,7 @@ struct binding {
 	// Where the kernel's anchor or the module was while recording, if the capture says.
 	bool has_base;
 	uint64_t base;
+	uint64_t extent; // of the kernel's mapping from there, or 0
 
 	// Of every name; or, with no `names`, why there is none.
 	enum status status;

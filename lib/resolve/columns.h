@@ -4,7 +4,7 @@
 #include "table/header.h"
 
 struct place_columns {
-	size_t mode, object, build_id, anchor, origin, ip, file_offset, caller;
+	size_t mode, object, build_id, anchor, origin, extent, ip, file_offset, caller;
 	size_t first, last; // of all but `caller`
 };
 

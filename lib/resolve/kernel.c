@@ -89,6 +89,19 @@ static struct error *fit_unanchored(struct binding *binding, const struct symbol
 	return NULL;
 }
 
+// perf ends the kernel's mapping at _etext, or in newer versions at _edata; where it finds neither,
+// at a module. An end at neither, where no module can start, shows another build. Data follows the
+// first marker and .bss the second, each by more than the margin.
+static bool contradicts_extent(const struct symtab *table, uint64_t anchor, uint64_t extent)
+{
+	const struct symbol *text_end = symtab_find(table, SPAN("_etext"), SPAN(""));
+	const struct symbol *last = symtab_find(table, SPAN("_edata"), SPAN("")) ?: text_end;
+	if (!extent || !text_end)
+		return false;
+	const uint64_t end = anchor + extent, margin = (text_end->address - anchor) / 32;
+	return end != text_end->address && end != last->address && end < last->address + margin;
+}
+
 static struct error *fit_kernel(struct binding *binding, const struct symbol_file *symbols,
 				const struct kernel_table *table)
 {
@@ -109,7 +122,8 @@ static struct error *fit_kernel(struct binding *binding, const struct symbol_fil
 		table && table->place.is_vouched_for && anchor->address == binding->base;
 	if ((anchor->address - binding->base) % SMALLEST_PAGE ||
 	    (anchor->address > UINT32_MAX && binding->base <= UINT32_MAX) ||
-	    (table && table->place.is_live && !is_verified && !is_same_boot))
+	    (table && table->place.is_live && !is_verified && !is_same_boot) ||
+	    (!is_verified && contradicts_extent(&symbols->table, anchor->address, binding->extent)))
 		return reject_other_kernel(binding, symbols->file.path);
 	binding->status = is_verified || is_same_boot ? STATUS_OK : STATUS_UNVERIFIED;
 	binding->names = symbols;

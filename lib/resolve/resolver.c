@@ -63,7 +63,7 @@ static struct error *find_slot(struct resolver *resolver, struct span key,
 		TRY(ALLOCATE(*slot, 1));
 		**slot = (struct slot){
 			.lock = PTHREAD_MUTEX_INITIALIZER,
-			.binding = { kept, wanted->has_base, wanted->base,
+			.binding = { kept, wanted->has_base, wanted->base, wanted->extent,
 				     .status = STATUS_NO_OBJECT },
 		};
 	}
@@ -108,12 +108,13 @@ static struct error *find_by_key(struct resolver *resolver, struct resolver_cach
 		const struct span path = table_text(row, columns->object);
 		const struct span anchor = table_text(row, columns->anchor);
 		const enum code_kind kind = code_kind_of(path, anchor, is_kernel);
-		const struct binding wanted = {
+		struct binding wanted = {
 			{ kind, path, table_text(row, columns->build_id), anchor,
 			  table_text(row, columns->origin) },
 			.has_base = base && (kind != CODE_KERNEL || anchor.size),
 			.base = base ? *base : 0,
 		};
+		TRY(table_decimal(row, columns->extent, &wanted.extent));
 		pthread_mutex_lock(&resolver->lock);
 		struct error *err = find_slot(resolver, buffer_span(&cache->key), &wanted, known);
 		pthread_mutex_unlock(&resolver->lock);
@@ -156,6 +157,7 @@ static struct error *find_row(struct resolver *resolver, struct resolver_cache *
 	table_put_field(key, table_field(row, columns->origin));
 	if (is_kernel) {
 		table_put_field(key, table_field(row, columns->anchor));
+		table_put_field(key, table_field(row, columns->extent));
 		buffer_put(key, has_offset ? SPAN_OF_VALUE(base) : SPAN(""));
 	}
 	TRY(buffer_check(key));

@@ -29,15 +29,19 @@ static bool is_original(const struct perf_capture *capture)
 		       recording_end(capture);
 }
 
+uint64_t recording_start(const struct perf_capture *capture)
+{
+	return is_original(capture) ? statx_nanoseconds(capture->status.stx_btime) : 0;
+}
+
 uint64_t recording_moment(const struct perf_capture *capture, uint64_t time)
 {
 	// Records count from boot. After a restart, or by another clock, this comes out too late.
 	const uint64_t by_boot = boot_time() + MIN(time, (uint64_t)INT64_MAX);
 	const uint64_t end = recording_end(capture);
-	if (is_original(capture)) {
-		const uint64_t start = statx_nanoseconds(capture->status.stx_btime);
+	const uint64_t start = recording_start(capture);
+	if (start)
 		return by_boot <= end ? MAX(by_boot, start) : start;
-	}
 	if (end != UINT64_MAX)
 		return MIN(by_boot, end);
 	return by_boot <= clock_nanoseconds(CLOCK_REALTIME) + CLOCKS_APART ? by_boot : 0;

@@ -7,4 +7,6 @@
 
 // `time` is a record's. Where the clocks cannot be matched, the result errs towards the past.
 uint64_t recording_moment(const struct perf_capture *capture, uint64_t time);
+// 0 and UINT64_MAX where the file does not show them.
+uint64_t recording_start(const struct perf_capture *capture);
 uint64_t recording_end(const struct perf_capture *capture);

@@ -35,13 +35,13 @@ struct error *sample_columns_put(struct session *session, const struct sample_co
 	table_put_decimal(out, columns->samples);
 	table_put_decimal(out, columns->period);
 	table_put_field(out, mode_names[columns->mode]);
-	table_put_field(out, object ? object->leading_fields : SPAN("\t"));
+	buffer_put(out, object ? object->leading_fields : SPAN("\t\t"));
 	table_put_address(out, columns->ip);
 	if (columns->place.has_offset)
 		table_put_address(out, columns->place.file_offset);
 	else
 		table_put_empty(out);
 	table_put_field(out, session->arch_name);
-	table_put_field(out, object ? object->trailing_fields : SPAN("\t"));
+	buffer_put(out, object ? object->trailing_fields : SPAN("\t\t\t"));
 	return NULL;
 }

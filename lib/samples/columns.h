@@ -5,7 +5,7 @@
 
 #define SAMPLE_COLUMNS                                                                    \
 	"event\tcomm\tpid\ttid\tcpu\ttime\tsamples\tperiod\tmode\tobject\tbuild_id\tip\t" \
-	"file_offset\tarch\tanchor\torigin"
+	"file_offset\tarch\tanchor\torigin\textent"
 
 struct sample_columns {
 	uint32_t event, comm;

@@ -3,11 +3,7 @@
 #include "samples/mmap.h"
 #include "table/escape.h"
 
-enum {
-	KSYMBOL_UNREGISTER = 1,
-	// The kernel's mapping can end with .text, while start-up code lies some way beyond.
-	KERNEL_REACH = 128 << 20,
-};
+enum { KSYMBOL_UNREGISTER = 1 };
 
 struct task *machine_task(const struct machine *machine, uint32_t id)
 {

@@ -36,6 +36,9 @@ static void interpret_kernel(struct mmap_record *mmap, uint64_t file_offset)
 		// Recorded by someone who may not see kernel addresses, it is 0.
 		object->anchor = file_offset ? anchor : SPAN("");
 		mmap->base = file_offset;
+		// Where perf found no end, the mapping runs on to a module or the top of memory.
+		if (file_offset && mmap->end - file_offset < KERNEL_REACH)
+			object->extent = mmap->end - file_offset;
 	} else {
 		object->kind = CODE_MODULE;
 		object->anchor = object->path;

@@ -3,6 +3,9 @@
 
 #include "samples/objects.h"
 
+// The kernel's mapping can end with .text, while start-up code lies some way beyond.
+enum { KERNEL_REACH = 128 << 20 };
+
 struct mmap_record {
 	uint32_t pid;
 	bool is_kernel;

@@ -81,7 +81,8 @@ static uint64_t first_use(const struct code_objects *objects, const struct code_
 
 // perf reads the ids in its header from whatever is at each path when the recording ends. The
 // capture shows a successor that was mapped; the recording machine shows one that was not.
-static bool was_replaced(const struct code_objects *objects, const struct code_object *object)
+static bool was_replaced(const struct code_objects *objects, const struct code_object *object,
+			 struct span build_id)
 {
 	const struct file_key *own = &object->recorded.file;
 	const struct file_key *latest = dict_value(&objects->latest_by_path, object->path_entry);
@@ -90,9 +91,10 @@ static bool was_replaced(const struct code_objects *objects, const struct code_o
 	if (latest->inode && (own->inode != latest->inode ||
 			      (own->generation && own->generation != latest->generation)))
 		return true;
-	return host_file_was_succeeded(objects->capture->metadata.host, object->recorded.path.data,
-				       own, recording_moment(objects->capture, 0),
-				       recording_end(objects->capture));
+	const struct perf_capture *capture = objects->capture;
+	const struct file_use use = { capture->metadata.host, *own, recording_start(capture),
+				      first_use(objects, object), recording_end(capture) };
+	return host_file_was_succeeded(object->recorded.path.data, build_id, &use);
 }
 
 static struct span find_build_id(const struct code_objects *objects,
@@ -135,12 +137,16 @@ static struct error *keep_scratch(struct code_objects *objects, struct span *kep
 	return NULL;
 }
 
-static struct error *keep_fields(struct code_objects *objects, struct span first,
-				 struct span second, struct span *fields)
+static struct error *keep_fields(struct code_objects *objects, struct code_object *object)
 {
-	table_put_text(&objects->scratch, first);
-	escape(&objects->scratch, second);
-	return keep_scratch(objects, fields);
+	struct buffer *fields = &objects->scratch;
+	table_put_text(fields, object->identity.path);
+	table_put_text(fields, object->identity.build_id);
+	TRY(keep_scratch(objects, &object->leading_fields));
+	table_put_text(fields, object->identity.anchor);
+	table_put_text(fields, object->identity.origin);
+	table_put_decimal_if(fields, object->recorded.extent, object->recorded.extent);
+	return keep_scratch(objects, &object->trailing_fields);
 }
 
 struct error *code_objects_describe(struct code_objects *objects, struct code_object *object)
@@ -152,11 +158,13 @@ struct error *code_objects_describe(struct code_objects *objects, struct code_ob
 	*identity = (struct identity){ recorded->kind, recorded->path, .anchor = recorded->anchor };
 
 	const struct span build_id = find_build_id(objects, object);
-	const bool id_is_a_successors = build_id.size && was_replaced(objects, object);
 	objects->scratch.size = 0;
-	if (!id_is_a_successors)
-		buffer_put_hex_bytes(&objects->scratch, build_id);
+	buffer_put_hex_bytes(&objects->scratch, build_id);
 	TRY(keep_scratch(objects, &identity->build_id));
+	const bool id_is_a_successors =
+		build_id.size && was_replaced(objects, object, identity->build_id);
+	if (id_is_a_successors)
+		identity->build_id = SPAN("");
 
 	// As in perf, a module goes by its path only where the capture has its id.
 	if (recorded->kind == CODE_MODULE && !build_id.size) {
@@ -174,8 +182,7 @@ struct error *code_objects_describe(struct code_objects *objects, struct code_ob
 		put_origin(objects, object, &objects->scratch);
 	TRY(keep_scratch(objects, &identity->origin));
 
-	TRY(keep_fields(objects, identity->path, identity->build_id, &object->leading_fields));
-	TRY(keep_fields(objects, identity->anchor, identity->origin, &object->trailing_fields));
+	TRY(keep_fields(objects, object));
 	object->is_described = true;
 	return NULL;
 }

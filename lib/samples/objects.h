@@ -11,6 +11,7 @@ struct object_record {
 	struct span path, anchor;
 	struct span build_id; // raw
 	struct file_key file;
+	uint64_t extent; // of the kernel, from its anchor; 0 if unknown
 };
 
 struct code_object {
@@ -22,7 +23,7 @@ struct code_object {
 
 	bool is_announced, is_described;
 	struct identity identity;
-	// Escaped: `object build_id`, and `anchor origin`.
+	// As table fields: `object build_id`, and `anchor origin extent`.
 	struct span leading_fields, trailing_fields;
 };
 
