@@ -7,6 +7,8 @@
 
 enum { PIECE_BYTES = 128 << 10 };
 
+_Static_assert((size_t)POOL_BACK_PADDING >= (size_t)ROW_PADDING, "stored lines are padded");
+
 struct offsets_run {
 	const struct fold_rows *rows;
 	const uint32_t *offsets;
@@ -26,7 +28,7 @@ static struct error *take_rows(void *context, void *state, bool *taken)
 	struct offsets_worker *worker = state;
 	worker->first_row = run->next_row;
 	for (size_t bytes = 0; bytes < PIECE_BYTES && run->next_row < run->rows->count;)
-		bytes += run->rows->lines[run->next_row++].size + sizeof("\t1234567");
+		bytes += fold_rows_line(run->rows, run->next_row++).size + sizeof("\t1234567");
 	worker->end_row = run->next_row;
 	*taken = worker->end_row > worker->first_row;
 	return NULL;
@@ -39,13 +41,14 @@ static struct error *write_rows(void *context, void *state, struct ordered_outpu
 	struct table_row *row = &worker->row;
 	worker->writer.layout = run->layout;
 	worker->writer.output = output;
+	row->is_padded = true;
 	row->header = run->layout->input;
 	if (!row->starts)
 		TRY(ALLOCATE(row->starts, row->header->count + 1));
 
 	const size_t width = run->layout->own_count;
 	for (size_t index = worker->first_row; index < worker->end_row; index++) {
-		row->line = pool_bytes(&run->rows->fields, run->rows->lines[index]);
+		row->line = fold_rows_line(run->rows, index);
 		if (!run->layout->only_appends)
 			table_row_split(row);
 		struct buffer *out = table_writer_begin(&worker->writer, row);

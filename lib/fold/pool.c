@@ -4,7 +4,8 @@
 
 #include "base/memory.h"
 
-enum { FIRST_CAPACITY = 1 << 20 };
+// The usual size of a huge page.
+enum { FIRST_CAPACITY = 2 << 20 };
 
 void pool_deinit(struct pool *pool)
 {
@@ -40,10 +41,10 @@ static struct error *grow_text(struct pool *pool, size_t needed)
 struct error *pool_store(struct pool *pool, struct span bytes, struct pool_string *place)
 {
 	const size_t start = MAX(pool->text_size, (size_t)POOL_FRONT_PADDING);
-	if (start + pool->count + bytes.size > POOL_LIMIT)
+	if (start + pool->count + bytes.size > POOL_LIMIT - POOL_BACK_PADDING)
 		return too_large();
-	if (start + bytes.size > pool->text_capacity)
-		TRY(grow_text(pool, start + bytes.size));
+	if (start + bytes.size + POOL_BACK_PADDING > pool->text_capacity)
+		TRY(grow_text(pool, start + bytes.size + POOL_BACK_PADDING));
 	*place = (struct pool_string){ (uint32_t)start, (uint32_t)bytes.size };
 	if (bytes.size)
 		memcpy(pool->text + start, bytes.data, bytes.size);

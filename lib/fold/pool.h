@@ -4,14 +4,15 @@
 #include "base/buffer.h"
 
 // Positions take 32 bits, and an emitted offset shares its word with a flag.
-enum { POOL_LIMIT = INT32_MAX, POOL_FRONT_PADDING = 8 };
+enum { POOL_LIMIT = INT32_MAX, POOL_FRONT_PADDING = 8, POOL_BACK_PADDING = 64 };
 enum { BYTE_VALUES = 256 };
 
 struct pool_string {
 	uint32_t start, size;
 };
 
-// An all-zero pool is empty. POOL_FRONT_PADDING bytes before any string can be read.
+// An all-zero pool is empty. POOL_FRONT_PADDING bytes before any string can be read, and
+// POOL_BACK_PADDING bytes after it.
 struct pool {
 	char *text;
 	size_t text_size, text_capacity;

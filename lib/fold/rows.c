@@ -34,25 +34,35 @@ static struct error *check_for_nul(struct fold_rows *rows, struct span field, st
 	return NULL;
 }
 
-static struct error *add_field(struct fold_rows *rows, const struct table_row *row, size_t column)
+// `line` is where the row's line has been stored, or NULL.
+static struct error *add_field(struct fold_rows *rows, const struct table_row *row, size_t column,
+			       const struct pool_string *line)
 {
 	const struct span field = table_field(row, column), text = table_text(row, column);
 	TRY(check_for_nul(rows, field, text));
-	if (!rows->keeps_lines || text.data != field.data)
+	if (!line || text.data != field.data)
 		return pool_add(&rows->fields, text);
-	const uint32_t start =
-		rows->lines[rows->count].start + (uint32_t)(text.data - row->line.data);
+	const uint32_t start = line->start + (uint32_t)(text.data - row->line.data);
 	return pool_list(&rows->fields, (struct pool_string){ start, (uint32_t)text.size });
+}
+
+static bool is_bare(const struct table_row *row)
+{
+	return row->header->count == 1 && table_text(row, 0).data == row->line.data;
 }
 
 struct error *fold_rows_add(struct fold_rows *rows, const struct table_row *row)
 {
-	if (rows->keeps_lines) {
-		TRY(GROW(rows->lines, rows->lines_capacity, rows->count + 1));
-		TRY(pool_store(&rows->fields, row->line, &rows->lines[rows->count]));
+	struct pool_string *line = NULL;
+	if (rows->bare_count == rows->count && is_bare(row)) {
+		rows->bare_count++;
+	} else if (rows->keeps_lines) {
+		TRY(GROW(rows->lines, rows->lines_capacity, rows->count - rows->bare_count + 1));
+		line = &rows->lines[rows->count - rows->bare_count];
+		TRY(pool_store(&rows->fields, row->line, line));
 	}
 	for (size_t i = 0; i < rows->columns->count; i++)
-		TRY(add_field(rows, row, rows->positions[i]));
+		TRY(add_field(rows, row, rows->positions[i], line));
 	rows->count++;
 	return NULL;
 }

@@ -91,6 +91,7 @@ static struct group descend(const struct pool *pool, struct group group)
 static size_t partition(struct sort_item *items, size_t count, uint64_t bound)
 {
 	size_t below = 0;
+#pragma GCC unroll 4
 	for (size_t i = 0; i < count; i++) {
 		const struct sort_item item = items[i];
 		items[i] = items[below];

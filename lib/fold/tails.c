@@ -12,6 +12,7 @@ struct buckets {
 	uint32_t *hosts;
 	uint32_t *members;
 	size_t ends[BYTE_VALUES];
+	struct sort_item by_size[BYTE_VALUES]; // the values are the bytes
 };
 
 static uint8_t last_byte(struct span text)
@@ -25,6 +26,8 @@ static void fill_buckets(struct buckets *buckets)
 	size_t counts[BYTE_VALUES] = { 0 };
 	for (size_t i = 0; i < buckets->pool->count; i++)
 		counts[buckets->hosts[i] = last_byte(pool_get(buckets->pool, i))]++;
+	for (size_t byte = 0; byte < BYTE_VALUES; byte++)
+		buckets->by_size[byte] = (struct sort_item){ counts[byte], byte };
 	for (size_t byte = 1; byte < BYTE_VALUES; byte++)
 		buckets->ends[byte] = buckets->ends[byte - 1] + counts[byte - 1];
 	for (uint32_t i = 0; i < buckets->pool->count; i++)
@@ -63,11 +66,13 @@ static size_t take_host(const struct buckets *buckets, const struct sort_item *i
 	return left;
 }
 
-static struct error *merge_bucket(void *context, size_t byte)
+// The largest come first, so that the threads finish together.
+static struct error *merge_bucket(void *context, size_t rank)
 {
 	const struct buckets *buckets = context;
-	const size_t start = byte ? buckets->ends[byte - 1] : 0;
-	size_t count = buckets->ends[byte] - start;
+	const struct sort_item bucket = buckets->by_size[BYTE_VALUES - 1 - rank];
+	size_t count = (size_t)bucket.key;
+	const size_t start = buckets->ends[bucket.value] - count;
 	AUTO_FREE struct sort_item *items = NULL;
 	TRY(ALLOCATE(items, count));
 	for (size_t i = 0; i < count; i++)
@@ -83,10 +88,11 @@ static struct error *find_hosts(struct tails *tails, const struct pool *pool)
 	// The offsets are not needed yet, and lend their memory.
 	struct buckets buckets = { .pool = pool, .hosts = tails->hosts, .members = tails->offsets };
 	fill_buckets(&buckets);
+	TRY(sort_by_key(buckets.by_size, BYTE_VALUES));
 	if (pool->count >= WORTH_THREADS)
 		return parallel_for(BYTE_VALUES, merge_bucket, &buckets);
-	for (size_t byte = 0; byte < BYTE_VALUES; byte++)
-		TRY(merge_bucket(&buckets, byte));
+	for (size_t rank = 0; rank < BYTE_VALUES; rank++)
+		TRY(merge_bucket(&buckets, rank));
 	return NULL;
 }
 
