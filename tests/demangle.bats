@@ -184,6 +184,8 @@ RUSTC_CONVENTIONS=(
 	sed 'a _Z1fv' hostile | timeout 20 sym-demangle 2>warnings | columns demangled >got
 	sed 'a f()' hostile | cmp - got
 	assert_equal "$(grep -c 'left mangled' warnings)" 5
+	[[ -n ${SYMPIPE_SANITIZED:-} ]] ||
+		(ulimit -v 300000 && timeout 20 sym-demangle hostile 2>/dev/null) | columns demangled | cmp - hostile
 }
 
 @test "deep nesting gives one result whatever the stack's limit" {

@@ -116,7 +116,14 @@ contents() {
 	refuses 'has a NUL' '20|T|a\x00b'
 	refuses 'passes the limit of 16382' "20|T|$(printf '%016383d' 0)"
 	refuses 'more than the 255 tokens' "20|T|$(seq -s '' 1500)" --layout 4.20
+	ksym-fold --emit kallsyms < <(table 'addr|type|name|size' '10|T|first|unread') >/dev/null
 	assert_fails 1 "no column 'addr'" ksym-fold --emit kallsyms <<<first
 	assert_fails 2 '6.2 6.4 7.0' ksym-fold --emit kallsyms --layout 6.12
 	assert_fails 2 'it has: self-relative' ksym-fold --emit kallsyms --layout 7.0 --encoding absolute
+}
+
+@test "endless symbols are refused at 16,777,216" {
+	need_plain_build
+	assert_fails 1 'stdin:16777218: kallsyms holds at most 16777216' bash -c \
+		"ulimit -v 1500000; { echo \$'addr\\ttype\\tname'; yes \$'1\\tT\\ta'; } | timeout 60 ksym-fold --emit kallsyms"
 }

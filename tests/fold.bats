@@ -134,3 +134,11 @@ EVENTS=('name|unit|desc' 'arith.busy|cpu|Busy cycles' 'busy|cpu|cycles' 'idle||c
 	seq -f "%.0f_$(printf '%060d' 0)" 100000 399999 >names
 	(($(peak_kilobytes ksym-fold --blob blob names) * 1024 < 3 * $(stat -c %s names)))
 }
+
+@test "endless input is refused at 2 GiB, or when memory runs out" {
+	need_plain_build
+	fold_within() { (ulimit -v "$1" && timeout 60 ksym-fold) < <(yes "$(printf '%065536d' 0)"); }
+	assert_fails 1 'the limit of 2 GiB' fold_within 2400000
+	assert_fails 1 'out of memory' fold_within 100000
+	assert_output ''
+}

@@ -9,7 +9,7 @@ enum { SYMBOL_LIMIT = 1 << 24, PERCPU_TYPE = 'A' };
 
 struct reading {
 	struct kallsyms_input *input;
-	size_t address, type, name;
+	size_t type, name;
 };
 
 static struct error *check_symbol(struct span type, struct span name)
@@ -31,7 +31,7 @@ static struct error *add_row(void *context, const struct table_row *row)
 	const struct span type = span_trim(table_text(row, reading->type));
 	const struct span name = table_text(row, reading->name);
 	TRY(check_symbol(type, name));
-	if (!span_trim(table_field(row, reading->address)).size)
+	if (!span_trim(table_field(row, reading->input->symbols.address_column)).size)
 		return error_create("'%.*s' has no addr; leave such rows out", SPAN_SHOWN(name));
 	if (records->count == SYMBOL_LIMIT)
 		return error_create("kallsyms holds at most %d symbols", SYMBOL_LIMIT);
@@ -51,10 +51,10 @@ struct error *kallsyms_input_read(struct kallsyms_input *input, struct table_rea
 	struct reading reading = { .input = input };
 	if (!header->count)
 		return NULL;
-	TRY(table_require(header, "addr", &reading.address));
+	TRY(table_require(header, "addr", &input->symbols.address_column));
 	TRY(table_require(header, "type", &reading.type));
 	TRY(table_require(header, name_column, &reading.name));
-	TRY(fold_symbols_bind(&input->symbols, header));
+	input->symbols.size_column = input->symbols.idle_column = NO_COLUMN;
 	TRY(table_reader_each(reader, add_row, &reading));
 	return fold_symbols_sort(&input->symbols);
 }
