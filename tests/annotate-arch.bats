@@ -146,7 +146,8 @@ check_text() {
 	check_text arm 'bl 1200 <g+0x1c>|call||1200|' 'bl 1200 <g@@GLIBC_2.4>|call||1200|g' 'blx 1200 <g@plt> ; old|call||1200|g@plt' \
 		'blx 1204 <g@plt+0x4> @ new|call||1204|g@plt'
 	check_text x86 'call 1200 <g+0x1c>|call||1200|g+0x1c' 'call 1200 <f::{lambda()#1}>|call||1200|f::{lambda()#1}' \
-		'jne 900 <f.cold>|jump|cond|900|f.cold' 'jmp 900 <f.cold>|jump||900|f.cold'
+		'jne 900 <f.cold>|jump|cond|900|f.cold' 'jmp 900 <f.cold>|jump||900|f.cold' \
+		'jmp 900 <.text.unlikely+0x8>|jump||900|.text.unlikely+0x8'
 	check_text powerpc 'bl 1208 <g+0x8>|call||1208|g'
 }
 

@@ -38,10 +38,11 @@ bool flow_follow(struct flow *flow, struct line *line)
 	return needs_name;
 }
 
+// In the text of an object file, a jump there is labelled with the section.
 static bool is_cold_part(struct span name)
 {
 	return span_ends(name, ".cold") || span_search(name, SPAN(".cold.")) ||
-	       span_search(name, SPAN("[clone .cold"));
+	       span_search(name, SPAN("[clone .cold")) || span_starts(name, ".text.unlikely");
 }
 
 // A function and its cold part jump into each other, often without a symbol to show it. So a jump
