@@ -79,6 +79,14 @@ make_c_object() {
 	assert_lines "$(ins-annotate other.o program.o | columns object | uniq)" other.o program.o
 }
 
+@test "among several files, one without code is passed over" {
+	printf 'f: ret\n.size f,1\n' | as -o code.o
+	printf '.data\n.byte 1\n' | as -o data.o
+	assert_lines "$(ins-annotate data.o code.o | columns object,name)" 'code.o|f'
+	assert_fails 1 'data.o: this file holds no code' ins-annotate data.o
+	assert_fails 1 'none of these files holds code' ins-annotate data.o data.o
+}
+
 @test "a file with code may have any distance between newline bytes" {
 	printf 'f: ret\n.size f,1\n.data\n.skip 9000000\n' | as -o zeros.o
 	assert_lines "$(ins-annotate zeros.o | columns name,kind)" 'f|ret'

@@ -88,10 +88,10 @@ static struct error *add_everything(const struct program *program, struct functi
 		}
 		TRY(add_stretch(program, region, offset, region->bytes.size, functions));
 	}
-	return functions->count ? NULL : error_create("this file holds no code");
+	return NULL;
 }
 
-// The listing is begun only once the first file has proved readable.
+// The listing is begun only once a file has proved to hold code.
 static struct error *annotate_file(const char *path, const struct table_header *input,
 				   const struct annotate_options *options, struct listing *listing)
 {
@@ -102,6 +102,8 @@ static struct error *annotate_file(const char *path, const struct table_header *
 			       add_named_functions(&program, options, &functions) :
 			       add_everything(&program, &functions),
 		       "%s", file_display_name(path)));
+	if (!functions.count)
+		return NULL;
 
 	CLEANUP(buffer_deinit) struct buffer row = { 0 };
 	escape(&row, span_of(path));
@@ -119,7 +121,10 @@ struct error *annotate_files(const char *const *paths, const struct annotate_opt
 	if (paths[1])
 		TRY(table_header_init(&input, SPAN("object")));
 	CLEANUP(listing_deinit) struct listing listing = { 0 };
-	for (; *paths; paths++)
-		TRY(annotate_file(*paths, &input, options, &listing));
-	return NULL;
+	for (const char *const *path = paths; *path; path++)
+		TRY(annotate_file(*path, &input, options, &listing));
+	if (listing.input || options->symbols->count)
+		return NULL;
+	return paths[1] ? error_create("none of these files holds code") :
+			  error_create("%s: this file holds no code", file_display_name(paths[0]));
 }

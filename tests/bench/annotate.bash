@@ -16,6 +16,12 @@ whole_file 'x86-64 libc' /usr/lib/x86_64-linux-gnu/libc.so.6
 need_kernel
 RUNS=2 whole_file vmlinux vmlinux
 
+mkdir -p libc-objects
+ar x --output libc-objects "$(cc -print-file-name=libc.a)"
+compare "ins-annotate, the objects of libc.a" 2 'ins-annotate libc-objects/*.o' 'objdump -dr' 'objdump -dr libc-objects/*.o'
+compare 'ins-annotate --lines, itself' 2 "ins-annotate --lines $SYMPIPE_BUILD/bin/ins-annotate" \
+	'objdump -dl' "objdump -dl $SYMPIPE_BUILD/bin/ins-annotate"
+
 libc=/usr/aarch64-linux-gnu/lib/libc.so.6
 compare 'ins-annotate, one function' 2 "ins-annotate --symbol getaddrinfo $libc" \
 	'objdump --disassemble' "objdump --disassemble=getaddrinfo $libc"
