@@ -260,6 +260,35 @@ assert_story() {
 	done
 }
 
+# short_lives FIRST COUNT: processes that each change a copy of process 1's mappings, and exit.
+short_lives() {
+	mawk -v first="$1" -v count="$2" 'BEGIN {
+		for (pid = first; pid < first + count; pid++) {
+			printf "fork time=%d pid=%d\nmmap time=%d pid=%d start=0 size=8 -- /own\n", pid, pid, pid, pid
+			printf "exit time=%d pid=%d\nround\n", pid, pid
+		} }'
+}
+
+@test "processes that have exited cost next to no memory" {
+	need_plain_build
+	mappings=$(seq -f 'mmap time=1 size=8 start=%.0f -- /library' 4096 4096 1200000)
+	capture "$mappings" "$(short_lives 100 2000)" 'sample time=99999' >short.data
+	capture "$mappings" "$(short_lives 100 20000)" 'sample time=99999' >long.data
+	# Each one's 292 mappings take over 9 kB.
+	(($(peak_kilobytes perf-samples long.data) < $(peak_kilobytes perf-samples short.data) + 18000 / 4))
+}
+
+@test "a process keeps its mappings just after its exit, and while any thread lives" {
+	capture 'mmap time=1 pid=2 start=0x400000 -- /two' 'mmap time=1 pid=3 start=0x400000 -- /three' \
+		'fork time=2 pid=3 tid=4 parent=3' 'exit time=3 pid=3' "$(short_lives 100 2000)" \
+		'exit time=9000 pid=2' 'sample time=9001 pid=2 ip=0x400010' 'sample time=9002 pid=3 tid=4 ip=0x400010' >perf.data
+	assert_lines "$(perf-samples perf.data | columns object)" /two /three
+}
+
+@test "seeded address spaces agree with an array of every address" {
+	for seed in 1 2; do "$SYMPIPE_BUILD/tests/property/address-space" $seed; done
+}
+
 @test "rows of a live pipe come out before it ends" {
 	capture 'shape pipe=1' 'sample time=1' round 'sample time=2' round 'sample time=3' round >perf.data
 	mkfifo live rows

@@ -40,13 +40,16 @@ struct error *machine_init(struct machine *machine, struct code_objects *objects
 	return code_objects_add(objects, &kernel, 0, &machine->kernel.object);
 }
 
+static void drop_mappings(struct task *task)
+{
+	address_space_drop(&task->space);
+	address_space_drop(&task->space_before_exec);
+}
+
 void machine_deinit(struct machine *machine)
 {
-	for (uint32_t entry = 0; entry < machine->tasks.count; entry++) {
-		struct task *task = dict_value(&machine->tasks, entry);
-		address_space_drop(&task->space);
-		address_space_drop(&task->space_before_exec);
-	}
+	for (uint32_t entry = 0; entry < machine->tasks.count; entry++)
+		drop_mappings(dict_value(&machine->tasks, entry));
 	dict_deinit(&machine->tasks);
 	dict_deinit(&machine->comms);
 	address_space_drop(&machine->modules);
@@ -105,6 +108,9 @@ static struct error *apply_comm(struct machine *machine, struct cursor *cursor, 
 	if (process && (misc & MISC_COMM_EXEC)) {
 		address_space_drop(&process->space_before_exec);
 		process->space_before_exec = TAKE(process->space);
+		// Whichever thread calls exec becomes the first and only one.
+		process->has_exited = false;
+		process->other_threads = 0;
 	}
 	return NULL;
 }
@@ -129,10 +135,50 @@ static struct error *apply_fork(struct machine *machine, struct cursor *cursor, 
 		.space = inherits && parent_process ? address_space_share(parent_process->space) :
 						      NULL,
 	};
-	address_space_drop(&child->space);
-	address_space_drop(&child->space_before_exec);
+	drop_mappings(child);
 	*child = born;
+	struct task *process = pid == tid ? NULL : machine_task(machine, pid);
+	if (process)
+		process->other_threads++;
 	return NULL;
+}
+
+static bool is_gone(const struct task *process)
+{
+	return process && process->has_exited && !process->other_threads;
+}
+
+static struct error *apply_exit(struct machine *machine, struct cursor *cursor)
+{
+	uint32_t pid, tid;
+	TRY(cursor_u32(cursor, &pid));
+	TRY(cursor_skip(cursor, sizeof(uint32_t)));
+	TRY(cursor_u32(cursor, &tid));
+	struct task *process = machine_task(machine, pid);
+	if (process && pid == tid)
+		process->has_exited = true;
+	else if (process && process->other_threads)
+		process->other_threads--;
+	if (!is_gone(process))
+		return NULL;
+
+	uint32_t *oldest = &machine->latest_exits[machine->exit_count++ % EXITS_REMEMBERED];
+	struct task *earlier = *oldest == pid ? NULL : machine_task(machine, *oldest);
+	if (is_gone(earlier)) {
+		machine->version++;
+		drop_mappings(earlier);
+	}
+	*oldest = pid;
+	return NULL;
+}
+
+void machine_saw_user_code(struct machine *machine, struct task *process)
+{
+	process->has_exited = false;
+	if (!process->space_before_exec)
+		return;
+	address_space_drop(&process->space_before_exec);
+	machine->version++;
 }
 
 struct error *machine_apply(struct machine *machine, const struct perf_record *record)
@@ -152,6 +198,8 @@ struct error *machine_apply(struct machine *machine, const struct perf_record *r
 	case RECORD_FORK:
 		machine->version++;
 		return apply_fork(machine, &cursor, record->misc);
+	case RECORD_EXIT:
+		return apply_exit(machine, &cursor);
 	default:
 		return NULL;
 	}

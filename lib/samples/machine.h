@@ -6,10 +6,16 @@
 // One for each number that has been a thread's or a process's.
 struct task {
 	uint32_t comm; // an entry of `comms`
+	// Of a process: whether its first thread has ended, and how many others are known to live.
+	bool has_exited;
+	uint32_t other_threads;
 	struct address_space *space;
 	// Until the new program's first sample, the kernel's samples lead back into the old one.
 	struct address_space *space_before_exec;
 };
+
+// A process is sampled for a moment after it has exited, and then its mappings are let go.
+enum { EXITS_REMEMBERED = 256 };
 
 struct machine {
 	struct code_objects *objects;
@@ -17,6 +23,8 @@ struct machine {
 	struct dict comms; // escaped; entry 0 is the empty one
 	struct mapping kernel;
 	struct address_space *modules, *registered;
+	uint32_t latest_exits[EXITS_REMEMBERED];
+	uint64_t exit_count;
 	// Changes whenever an address may have changed its meaning.
 	uint64_t version;
 };
@@ -33,6 +41,9 @@ void machine_deinit(struct machine *machine);
 
 // Takes in a record about tasks or mappings. Others change nothing.
 struct error *machine_apply(struct machine *machine, const struct perf_record *record);
+
+// A sample in user space shows that an exec is complete, and that the process lives.
+void machine_saw_user_code(struct machine *machine, struct task *process);
 
 // NULL if the capture has not mentioned it. The pointer lasts until the next record is applied.
 struct task *machine_task(const struct machine *machine, uint32_t id);

@@ -87,10 +87,8 @@ static struct error *visit_sample(struct session *session, const struct perf_rec
 	const struct task *thread = recorded->tid == recorded->pid ?
 					    process :
 					    machine_task(&session->machine, recorded->tid);
-	if (process && process->space_before_exec && recorded->mode == MODE_USER) {
-		address_space_drop(&process->space_before_exec);
-		session->machine.version++;
-	}
+	if (process && recorded->mode == MODE_USER)
+		machine_saw_user_code(&session->machine, process);
 	sample.process = process;
 	sample.comm = thread ? thread->comm : 0;
 	if (recorded->counters.size && (recorded->event->read_fields & READ_ID))

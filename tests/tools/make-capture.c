@@ -232,7 +232,8 @@ static void set_shape(void)
 
 static void add_task_record(const char *verb, struct buffer *body)
 {
-	if (strcmp(verb, "fork") != 0) {
+	const bool is_fork = strcmp(verb, "fork") == 0;
+	if (!is_fork && strcmp(verb, "exit") != 0) {
 		put_task(body);
 		put_name(body, name);
 		add_with_trailer(PERF_RECORD_COMM,
@@ -244,7 +245,7 @@ static void add_task_record(const char *verb, struct buffer *body)
 	put(body, number("tid", number("pid", 1)), 4);
 	put(body, number("parent", 1), 4);
 	put(body, number("time", 0), 8);
-	add_with_trailer(PERF_RECORD_FORK, 0, body);
+	add_with_trailer(is_fork ? PERF_RECORD_FORK : PERF_RECORD_EXIT, 0, body);
 }
 
 static void run_line(const char *verb)
