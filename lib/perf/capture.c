@@ -2,12 +2,12 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/number.h"
+#include "base/path.h"
 #include "perf/header.h"
 
 static const char magic[] = "PERFILE2", swapped_magic[] = "2ELIFREP";
@@ -54,10 +54,11 @@ static int is_part(const struct dirent *entry)
 	return span_eat(&name, "data.") && parse_decimal(name, &number);
 }
 
-static struct error *add_part(struct perf_capture *capture, const char *directory, const char *name)
+static struct error *add_part(struct perf_capture *capture, const char *header_path,
+			      const char *name)
 {
 	AUTO_FREE char *path = NULL;
-	TRY(string_format(&path, "%s/%s", directory, name));
+	TRY(path_beside(header_path, name, &path));
 	TRY(check_plain_file(path));
 	TRY(add_source(capture, path));
 	return file_open(path, &capture->sources[capture->source_count - 1].fd);
@@ -65,16 +66,15 @@ static struct error *add_part(struct perf_capture *capture, const char *director
 
 static struct error *add_parts(struct perf_capture *capture, const char *header_path)
 {
-	AUTO_FREE char *copy = NULL;
-	TRY(string_format(&copy, "%s", header_path));
-	const char *directory = dirname(copy);
+	AUTO_FREE char *directory = NULL;
+	TRY(path_beside(header_path, ".", &directory));
 	AUTO_FREE struct dirent **entries = NULL;
 	const int count = scandir(directory, &entries, is_part, versionsort);
 	if (count < 0)
 		return error_errno("%s", directory);
 	struct error *err = NULL;
 	for (int i = 0; i < count; i++) {
-		err = err ? err : add_part(capture, directory, entries[i]->d_name);
+		err = err ? err : add_part(capture, header_path, entries[i]->d_name);
 		free(entries[i]);
 	}
 	return err;

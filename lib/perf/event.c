@@ -103,7 +103,7 @@ struct error *perf_event_init(struct perf_event *event, struct span attributes,
 	return NULL;
 }
 
-void perf_event_put_generic_name(const struct perf_event *event, struct buffer *out)
+static void put_generic_name(const struct perf_event *event, struct buffer *out)
 {
 	static const char *const hardware[] = {
 		"cycles",
@@ -132,4 +132,12 @@ void perf_event_put_generic_name(const struct perf_event *event, struct buffer *
 		buffer_printf(out, "type%" PRIu32 "/%#" PRIx64 "/", event->type, event->config);
 	if (event->excludes_user != event->excludes_kernel)
 		buffer_put_string(out, event->excludes_kernel ? ":u" : ":k");
+}
+
+void perf_event_put_name(const struct perf_event *event, struct buffer *out)
+{
+	if (event->name.size)
+		buffer_put(out, event->name);
+	else
+		put_generic_name(event, out);
 }

@@ -25,5 +25,5 @@ struct perf_event {
 // From a perf_event_attr of any version. A sample layout that we cannot walk is an error.
 struct error *perf_event_init(struct perf_event *event, struct span attributes,
 			      enum byte_order order);
-// What perf calls such an event, for captures that name none.
-void perf_event_put_generic_name(const struct perf_event *event, struct buffer *out);
+// Its own name or, where the capture gives none, what perf calls such an event.
+void perf_event_put_name(const struct perf_event *event, struct buffer *out);

@@ -54,30 +54,6 @@ static struct error *name_event(struct perf_metadata *metadata, size_t event, st
 	return arena_copy(&metadata->strings, padded_name(name), &metadata->events[event].name);
 }
 
-static void put_plain_name(const struct perf_event *event, struct buffer *out)
-{
-	if (event->name.size)
-		buffer_put(out, event->name);
-	else
-		perf_event_put_generic_name(event, out);
-}
-
-void perf_metadata_put_event_name(const struct perf_metadata *metadata, size_t event,
-				  struct buffer *out)
-{
-	const size_t start = out->size;
-	put_plain_name(&metadata->events[event], out);
-	CLEANUP(buffer_deinit) struct buffer earlier = { 0 };
-	size_t namesakes = 0;
-	for (size_t i = 0; i < event; i++) {
-		earlier.size = 0;
-		put_plain_name(&metadata->events[i], &earlier);
-		namesakes += span_equal(buffer_span(&earlier), span_skip(buffer_span(out), start));
-	}
-	if (namesakes)
-		buffer_printf(out, "#%zu", namesakes + 1);
-}
-
 struct error *perf_metadata_add_event_type(struct perf_metadata *metadata, struct span entry)
 {
 	struct cursor cursor = { entry, 0, metadata->order };

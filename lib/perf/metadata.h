@@ -31,8 +31,5 @@ struct error *perf_metadata_add_record(struct perf_metadata *metadata,
 
 // The event's number, or DICT_ABSENT.
 uint32_t perf_metadata_event_of_id(const struct perf_metadata *metadata, uint64_t id);
-// Events that share a name get a number after it, so that they are never added together.
-void perf_metadata_put_event_name(const struct perf_metadata *metadata, size_t event,
-				  struct buffer *out);
 // Raw bytes. Empty if the capture lists none for this path, or several.
 struct span perf_metadata_build_id(const struct perf_metadata *metadata, struct span path);

@@ -8,35 +8,47 @@ static void session_deinit(struct session *session)
 	code_objects_deinit(&session->objects);
 	free(session->events);
 	arena_deinit(&session->names);
+	dict_deinit(&session->namesakes);
 	dict_deinit(&session->counter_values);
 	perf_capture_release(&session->capture);
 }
 
-static struct error *learn_event(struct session *session, uint32_t number)
+// Events that share a name get a number after it, so that they are never added together.
+static struct error *learn_event(struct session *session, const struct perf_event *recorded,
+				 struct session_event *event)
 {
-	const struct perf_metadata *metadata = &session->capture->metadata;
-	TRY(GROW(session->events, session->event_capacity, metadata->event_count));
-	while (session->event_count < metadata->event_count)
-		session->events[session->event_count++] = (struct session_event){ 0 };
-
 	CLEANUP(buffer_deinit) struct buffer name = { 0 };
 	CLEANUP(buffer_deinit) struct buffer field = { 0 };
-	perf_metadata_put_event_name(metadata, number, &name);
+	perf_event_put_name(recorded, &name);
+	uint32_t entry;
+	TRY(dict_add(&session->namesakes, buffer_span(&name), &entry, NULL));
+	uint32_t *count = dict_value(&session->namesakes, entry);
 	escape(&field, buffer_span(&name));
+	if (++*count > 1)
+		buffer_printf(&field, "#%" PRIu32, *count);
 	TRY(error_first(buffer_check(&name), buffer_check(&field)));
-	struct session_event *event = &session->events[number];
 	TRY(arena_copy(&session->names, buffer_span(&field), &event->name));
-	event->is_known = true;
 	event->is_selected = selection_has_event(session->selection, event->name);
+	return NULL;
+}
+
+// Not before the first sample: a pipe describes its events and machine along the way.
+static struct error *learn_events(struct session *session)
+{
+	const struct perf_metadata *metadata = &session->capture->metadata;
 	session->arch = arch_by_name(metadata->machine);
 	session->arch_name = span_of(session->arch ? session->arch->name : NULL);
+	TRY(GROW(session->events, session->event_capacity, metadata->event_count));
+	for (; session->event_count < metadata->event_count; session->event_count++)
+		TRY(learn_event(session, &metadata->events[session->event_count],
+				&session->events[session->event_count]));
 	return NULL;
 }
 
 static struct error *offer(struct session *session, const struct sample *sample)
 {
-	if (sample->event >= session->event_count || !session->events[sample->event].is_known)
-		TRY(learn_event(session, sample->event));
+	if (sample->event >= session->event_count)
+		TRY(learn_events(session));
 	session->seen++;
 	if (!session->events[sample->event].is_selected)
 		return NULL;
@@ -190,8 +202,8 @@ static void report_losses(const struct session *session, bool is_whole, warning_
 static struct error *check_event_exists(struct session *session)
 {
 	CLEANUP(buffer_deinit) struct buffer names = { 0 };
-	for (uint32_t event = 0; event < session->capture->metadata.event_count; event++) {
-		TRY(learn_event(session, event));
+	TRY(learn_events(session));
+	for (size_t event = 0; event < session->event_count; event++) {
 		if (session->events[event].is_selected)
 			return NULL;
 		buffer_printf(&names, " %.*s", SPAN_SHOWN(session->events[event].name));
@@ -206,6 +218,7 @@ struct error *session_run(const char *path, const struct selection *selection,
 	CLEANUP(session_deinit)
 	struct session session = { .selection = selection,
 				   .sink = sink,
+				   .namesakes = DICT_OF(uint32_t),
 				   .counter_values = DICT_OF(uint64_t) };
 	TRY(perf_capture_open(path, &session.capture));
 	code_objects_init(&session.objects, session.capture);

@@ -16,7 +16,7 @@ struct sample {
 };
 
 struct session_event {
-	bool is_known, is_selected;
+	bool is_selected;
 	struct span name; // escaped
 };
 
@@ -32,6 +32,7 @@ struct session {
 	struct session_event *events;
 	size_t event_count, event_capacity;
 	struct arena names;
+	struct dict namesakes; // how many events have each name
 	struct dict counter_values;
 	uint64_t seen, selected, lost_records, lost_samples, trace_bytes;
 };

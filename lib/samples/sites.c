@@ -1,8 +1,7 @@
 #include "samples/sites.h"
 
-#include <libgen.h>
-
 #include "archive/debug.h"
+#include "base/path.h"
 #include "unwind/bare.h"
 
 struct unwind_file {
@@ -30,12 +29,10 @@ static struct error *open_archive(struct unwinder *unwinder, const struct perf_c
 	unwinder->has_archive = true;
 	if (unwinder->directory)
 		return archive_init(&unwinder->archive, unwinder->directory);
-	AUTO_FREE char *path = NULL;
 	AUTO_FREE char *directory = NULL;
-	TRY(string_format(&path, "%s", capture->sources[0].name));
 	// A capture in several parts is itself a directory.
-	TRY(string_format(&directory, "%s%s", dirname(path),
-			  capture->source_count > 1 ? "/.." : ""));
+	TRY(path_beside(capture->sources[0].name, capture->source_count > 1 ? ".." : ".",
+			&directory));
 	return archive_init(&unwinder->archive, directory);
 }
 
