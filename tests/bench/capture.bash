@@ -1,33 +1,47 @@
 # shellcheck shell=bash
-# Whole pipelines against perf, on recordings of node. perf's cache of binaries stays with the inputs.
+# Whole pipelines against perf. perf's cache of binaries stays with the inputs.
 export HOME=$WORK
 
-# record FILE SECONDS [OPTION...]
+# record FILE OPTION... -- COMMAND...
 record() {
-	[[ -s $1 ]] || perf record -q -e cpu-clock -F 20000 -g "${@:3}" -o "$1" node "$BENCH/load.js" "$2"
+	[[ -s $1 ]] || perf record -q -e cpu-clock -F 20000 -g -o "$1" "${@:2}" >/dev/null
 }
 
-if ! record node.data 18; then
+# One process that comes back to the same places, and hundreds that seldom do.
+node=(node "$BENCH/load.js")
+build=(make -s -B -j1 -C "$BENCH/../.." BUILD="$WORK/built")
+if ! record node.data -- "${node[@]}" 18; then
 	skip 'captures' 'perf cannot record here'
 	return
 fi
-record node-z.data 18 -z
-record node-short.data 0.5
+record node-z.data -z -- "${node[@]}" 18
+record node-short.data -- "${node[@]}" 0.5
+record node-threads.data --threads -- "${node[@]}" 4
+input node-pipe.data perf record -q -e cpu-clock -F 20000 -g -o - -- "${node[@]}" 4
+MAKEFLAGS='' record build.data -- "${build[@]}"
 
 report='perf report --stdio --no-children --no-inline'
-samples=$(($(perf-samples node.data 2>/dev/null | wc -l) / 1000))k
 
-compare "hot functions, $samples samples" 5 'capture-report node.data' \
-	'perf report' "$report -g none -i node.data"
-compare 'hot functions, -z' 5 'capture-report node-z.data' \
-	'perf report' "$report -g none -i node-z.data"
-compare 'hot functions, 0.5 s recorded' 2 'capture-report node-short.data' \
-	'perf report' "$report -g none -i node-short.data"
-compare "a named row per sample, $samples" 3 'perf-samples node.data | sym-resolve | sym-demangle' \
-	'perf script -G' 'perf script -G -i node.data'
-compare "folded stacks, $samples samples" 5 \
-	'perf-samples --stacks node.data | sym-resolve | sym-demangle | sym-tally --folded' \
-	'perf report -g folded' "$report -g folded,0,caller,count -i node.data"
+# compare_hot JOB GOAL FILE
+compare_hot() {
+	compare "hot functions, $1" "$2" "capture-report $3" 'perf report' "$report -g none -i $3"
+}
+
+for workload in node build; do
+	file=$workload.data
+	job="$workload, $(($(perf-samples $file 2>/dev/null | wc -l) / 1000))k samples"
+	compare_hot "$job" 5 $file
+	compare "a named row each, $job" 3 "perf-samples $file | sym-resolve | sym-demangle" \
+		'perf script -G' "perf script -G -i $file"
+	compare "folded stacks, $job" 5 \
+		"perf-samples --stacks $file | sym-resolve | sym-demangle | sym-tally --folded" \
+		'perf report -g folded' "$report -g folded,0,caller,count -i $file"
+done
+compare_hot 'node, -z' 5 node-z.data
+compare_hot 'node for 0.5 s' 2 node-short.data
+compare_hot 'node for 4 s, --threads' 2 node-threads.data
+compare 'hot functions, node for 4 s, from a pipe' 2 'cat node-pipe.data | capture-report -' \
+	'perf report' "cat node-pipe.data | $report -g none -i -"
 
 RUNS=2 compare 'pack' 3 'capture-pack -o node.tar.zst node-short.data' 'perf archive' 'perf archive node-short.data'
 printf '%-44s %d bytes; the capture and what perf archive wrote: %d\n' 'pack size' \
