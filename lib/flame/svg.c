@@ -51,8 +51,8 @@ static bool is_drawn(const struct flame *flame, double width)
 static struct error *measure(struct flame *flame)
 {
 	const struct stack_tree *tree = flame->tree;
-	TRY(ALLOCATE(flame->frames, tree->nodes.count));
-	for (uint32_t i = tree->nodes.count - 1; i != STACK_ROOT; i--) {
+	TRY(ALLOCATE(flame->frames, tree->node_count));
+	for (uint32_t i = tree->node_count - 1; i != STACK_ROOT; i--) {
 		const struct stack_node *node = stack_tree_node(tree, i);
 		struct frame *frame = &flame->frames[i], *parent = &flame->frames[node->parent];
 		frame->weight += node->weight;

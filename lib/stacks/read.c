@@ -60,9 +60,11 @@ static struct error *find_leaf(struct folded_reader *reader, struct span stack, 
 	}
 	while (rest.size) {
 		const struct span label = span_cut(&rest, ';');
-		TRY(stack_tree_child(
-			reader->tree, *node,
-			reader->options.side == FOLDED_ALONE ? label : stable_name(label), node));
+		uint32_t entry;
+		TRY(dict_add(&reader->tree->labels,
+			     reader->options.side == FOLDED_ALONE ? label : stable_name(label),
+			     &entry, NULL));
+		TRY(stack_tree_child(reader->tree, *node, entry, node));
 		TRY(GROW(reader->frames, reader->capacity, reader->depth + 1));
 		reader->frames[reader->depth++] =
 			(struct known_frame){ (size_t)(span_end(label) - stack.data), *node };

@@ -1,33 +1,69 @@
 #include "stacks/tree.h"
 
 #include "base/dict_order.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/sort.h"
 
+// Linear probing, at most half full. A free place has the root for its child.
+struct stack_edge {
+	uint32_t parent, label, child;
+};
+
+static struct stack_edge *find_edge(const struct stack_tree *tree, uint32_t parent, uint32_t label)
+{
+	const uint32_t key[] = { parent, label };
+	for (uint64_t i = hash_span(SPAN_OF_VALUE(key));; i++) {
+		struct stack_edge *edge = &tree->edges[i & (tree->edge_capacity - 1)];
+		if (edge->child == STACK_ROOT || (edge->parent == parent && edge->label == label))
+			return edge;
+	}
+}
+
+static struct error *make_room(struct stack_tree *tree)
+{
+	enum { EDGES_AT_FIRST = 256 };
+	if (tree->node_count > UINT32_MAX / 4)
+		return error_no_memory();
+	TRY(GROW(tree->nodes, tree->node_capacity, (size_t)tree->node_count + 1));
+	if (tree->node_count < tree->edge_capacity / 2)
+		return NULL;
+	free(tree->edges);
+	tree->edge_capacity = MAX(tree->edge_capacity * 2, (size_t)EDGES_AT_FIRST);
+	TRY(ALLOCATE(tree->edges, tree->edge_capacity));
+	for (uint32_t i = STACK_ROOT + 1; i < tree->node_count; i++) {
+		const struct stack_node *node = &tree->nodes[i];
+		*find_edge(tree, node->parent, node->label) =
+			(struct stack_edge){ node->parent, node->label, i };
+	}
+	return NULL;
+}
+
 struct error *stack_tree_init(struct stack_tree *tree)
 {
-	*tree = (struct stack_tree){ .nodes = DICT_OF(struct stack_node) };
-	uint32_t entry;
-	TRY(dict_add(&tree->labels, SPAN(""), &entry, NULL));
-	return dict_add(&tree->nodes, SPAN("root"), &entry, NULL);
+	*tree = (struct stack_tree){ 0 };
+	TRY(make_room(tree));
+	tree->nodes[tree->node_count++] = (struct stack_node){ 0 };
+	return dict_add(&tree->labels, SPAN(""), &tree->nodes[STACK_ROOT].label, NULL);
 }
 
 void stack_tree_deinit(struct stack_tree *tree)
 {
 	dict_deinit(&tree->labels);
-	dict_deinit(&tree->nodes);
+	free(tree->nodes);
+	free(tree->edges);
 }
 
-struct error *stack_tree_child(struct stack_tree *tree, uint32_t parent, struct span label,
+struct error *stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t label,
 			       uint32_t *child)
 {
-	uint32_t key[2] = { parent };
-	bool added;
-	TRY(dict_add(&tree->labels, label, &key[1], NULL));
-	TRY(dict_add(&tree->nodes, SPAN_OF_VALUE(key), child, &added));
-	if (added)
-		*stack_tree_node(tree, *child) =
-			(struct stack_node){ .parent = parent, .label = key[1] };
+	*child = find_edge(tree, parent, label)->child;
+	if (*child != STACK_ROOT)
+		return NULL;
+	TRY(make_room(tree));
+	*child = tree->node_count++;
+	tree->nodes[*child] = (struct stack_node){ .parent = parent, .label = label };
+	*find_edge(tree, parent, label) = (struct stack_edge){ parent, label, *child };
 	return NULL;
 }
 
@@ -47,9 +83,9 @@ struct error *stack_tree_weight_under(const struct stack_tree *tree, struct span
 {
 	const uint32_t wanted = dict_find(&tree->labels, label);
 	AUTO_FREE bool *is_under = NULL;
-	TRY(ALLOCATE(is_under, tree->nodes.count));
+	TRY(ALLOCATE(is_under, tree->node_count));
 	*weight = 0;
-	for (uint32_t i = STACK_ROOT + 1; i < tree->nodes.count; i++) {
+	for (uint32_t i = STACK_ROOT + 1; i < tree->node_count; i++) {
 		const struct stack_node *node = stack_tree_node(tree, i);
 		is_under[i] = node->label == wanted || is_under[node->parent];
 		*weight += is_under[i] ? node->weight : 0;
@@ -66,7 +102,7 @@ struct error *stack_tree_sort(struct stack_tree *tree)
 	for (uint32_t i = 0; i < tree->labels.count; i++)
 		ranks[labels[i]] = i;
 
-	const uint32_t count = tree->nodes.count - 1;
+	const uint32_t count = tree->node_count - 1;
 	AUTO_FREE struct sort_item *items = NULL;
 	TRY(ALLOCATE(items, count));
 	for (uint32_t node = 1; node <= count; node++)

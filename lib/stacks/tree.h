@@ -18,15 +18,21 @@ struct stack_node {
 };
 
 struct stack_tree {
-	struct dict labels, nodes;
+	struct dict labels;
+	struct stack_node *nodes;
+	size_t node_capacity;
+	uint32_t node_count;
+	// Children by parent and label. Unlike a dict, it answers from one cache line.
+	struct stack_edge *edges;
+	size_t edge_capacity;
 	uint64_t total, total_before;
 };
 
 struct error *stack_tree_init(struct stack_tree *tree);
 void stack_tree_deinit(struct stack_tree *tree);
 
-// Finds the child of that label, or adds it.
-struct error *stack_tree_child(struct stack_tree *tree, uint32_t parent, struct span label,
+// Finds the child of that label, which is an entry of `labels`, or adds it.
+struct error *stack_tree_child(struct stack_tree *tree, uint32_t parent, uint32_t label,
 			       uint32_t *child);
 // Fails if a total would overflow, so no sum of nodes can.
 struct error *stack_tree_weigh(struct stack_tree *tree, uint32_t node, uint64_t weight,
@@ -39,7 +45,7 @@ struct error *stack_tree_sort(struct stack_tree *tree);
 
 static inline struct stack_node *stack_tree_node(const struct stack_tree *tree, uint32_t node)
 {
-	return dict_value(&tree->nodes, node);
+	return &tree->nodes[node];
 }
 
 static inline struct span stack_tree_label(const struct stack_tree *tree, uint32_t node)

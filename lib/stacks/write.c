@@ -49,7 +49,7 @@ struct error *folded_write(struct stack_tree *tree)
 	CLEANUP(buffer_deinit) struct buffer path = { 0 };
 	CLEANUP(buffer_deinit) struct buffer out = { 0 };
 	AUTO_FREE size_t *path_size_at_depth = NULL;
-	TRY(ALLOCATE(path_size_at_depth, tree->nodes.count));
+	TRY(ALLOCATE(path_size_at_depth, tree->node_count));
 
 	for (struct stack_walk walk = { 0 }; stack_walk_next(&walk, tree);) {
 		path.size = path_size_at_depth[walk.depth - 1];

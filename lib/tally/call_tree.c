@@ -20,6 +20,8 @@ struct call_tree_reader {
 	struct label_columns labels;
 	size_t event, comm, cut, frame, parent;
 	struct frame_map frames;
+	// For each combination of places, the tree's label for a text.
+	struct dict known_labels[(FOLDED_MAY_START_LINE | FOLDED_MAY_END_LINE) + 1];
 	struct buffer bracketed, harmless;
 };
 
@@ -27,6 +29,8 @@ static void call_tree_reader_deinit(struct call_tree_reader *reader)
 {
 	free(reader->frames.consecutive);
 	dict_deinit(&reader->frames.others);
+	for (size_t i = 0; i < COUNT_OF(reader->known_labels); i++)
+		dict_deinit(&reader->known_labels[i]);
 	buffer_deinit(&reader->bracketed);
 	buffer_deinit(&reader->harmless);
 }
@@ -60,10 +64,17 @@ static struct error *descend(struct call_tree_reader *reader, struct span text, 
 {
 	if (*node == STACK_ROOT)
 		places |= FOLDED_MAY_START_LINE;
-	const struct span label = folded_label(text, places, &reader->harmless);
-	TRY(buffer_check(&reader->bracketed));
-	TRY(buffer_check(&reader->harmless));
-	return stack_tree_child(reader->tree, *node, label, node);
+	struct dict *known = &reader->known_labels[places];
+	uint32_t entry;
+	bool added;
+	TRY(dict_add(known, text, &entry, &added));
+	uint32_t *label = dict_value(known, entry);
+	if (added) {
+		const struct span harmless = folded_label(text, places, &reader->harmless);
+		TRY(buffer_check(&reader->harmless));
+		TRY(dict_add(&reader->tree->labels, harmless, label, NULL));
+	}
+	return stack_tree_child(reader->tree, *node, *label, node);
 }
 
 // The frames that stand above a stack's outermost function.
@@ -149,7 +160,10 @@ struct error *call_tree_read(const struct call_tree_options *options, struct tab
 		.tree = tree,
 		.frames.others = DICT_OF(uint32_t),
 	};
+	for (size_t i = 0; i < COUNT_OF(reader.known_labels); i++)
+		reader.known_labels[i] = DICT_OF(uint32_t);
 	TRY(bind_columns(&reader, header));
 	TRY(table_reader_each(table, add_row, &reader));
+	TRY(buffer_check(&reader.bracketed));
 	return event_choice_check(options->events, true);
 }

@@ -11,7 +11,7 @@ static void check_tree(const struct stack_tree *tree)
 	uint64_t weight = 0, nodes = 1;
 	for (struct stack_walk walk = { 0 }; stack_walk_next(&walk, tree); nodes++)
 		weight += stack_tree_node(tree, walk.node)->weight;
-	if (nodes != tree->nodes.count || weight != tree->total)
+	if (nodes != tree->node_count || weight != tree->total)
 		abort();
 }
 
