@@ -52,10 +52,7 @@ int main(int argc, char **argv)
 		cli_misuse("--samples goes with --folded");
 	if (merge_captures && folded)
 		cli_misuse("--merge-captures goes with --by");
-	struct error *wrong = columns ? group_check_columns(span_of(columns)) : NULL;
-	if (wrong) {
-		cli_finish(error_wrap(wrong, "--by"));
-		cli_misuse("give --by a comma list, such as object,start,name");
-	}
+	if (columns)
+		cli_check_option("by", group_check_columns(span_of(columns)));
 	return cli_finish(run(operands));
 }

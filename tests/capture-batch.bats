@@ -169,8 +169,9 @@ await() {
 @test "moreutils' parallel is refused" {
 	printf '#!/bin/sh\necho "parallel: invalid option -- -" >&2; exit 1\n' >tools/parallel
 	chmod +x tools/parallel
+	archives a
 	assert_fails 1 'not GNU parallel' batch -o out in
-	[[ ! -e out ]]
+	[[ ! -e out/functions.tsv ]]
 }
 
 @test "a terminal shows progress, and no request to cite" {

@@ -35,6 +35,15 @@ make_report() {
 	assert_fails 1 'absent/functions.tsv' report-html absent
 }
 
+@test "the page holds the code of each event's 300 hottest functions" {
+	mkdir r
+	{
+		table 'event|object|start'
+		for event in a b; do table "$event|/app|0x"{1..301}; done
+	} | tee r/instructions.tsv >r/functions.tsv
+	diff <(seq 0 299; seq 301 600) <(report-html r | sed -n 's/^<template id="code-\([0-9]*\)">.*/\1/p')
+}
+
 # bats test_tags=browser
 @test "in a browser: figures, sorting, filtering, code and events" {
 	make_report r

@@ -152,8 +152,16 @@ small_archive() {
 	small_archive
 	truncate -s 100G cap/huge
 	tar -C cap -cSf bomb.tar .
-	assert_fails 1 'more than the limit of 17179869184 bytes' timeout 20 capture-report bomb.tar
+	assert_refuses_quickly 256 'more than the limit of 17179869184 bytes' capture-report bomb.tar
 	assert_fails 1 'more than the limit of 1000 bytes' env SYMPIPE_UNPACK_LIMIT=1000 capture-report "$DEMO"
+}
+
+@test "unpacking stops at the limit of members" {
+	mkfifo fifo
+	mapfile -t names < <(yes fifo | head -n 10000)
+	tar -c -b 1 "${names[@]}" | head -c -1024 | zstd >part
+	for _ in {0..100}; do cat part; done >many
+	assert_refuses_quickly 256 'more than the limit of 1000000 members' capture-report many
 }
 
 @test "bad input is named, fails, and leaves no report" {

@@ -94,3 +94,7 @@ tooltips() {
 		'all=100,main=100,f(int*)=100,g=100,f(int*)=100' 'all=100,main=100,f(int*)=100,tiny=100' \
 		'all=100,main=100,f(int*)=25,g=25,f(int*)=25,h=75' '2 25.00% matched' '2 99.99% matched'
 }
+
+@test "an endless line is refused" {
+	assert_refuses_quickly 128 'longer than the limit of 8 MiB' sym-flame /dev/zero
+}
