@@ -70,6 +70,14 @@ assert_hosted_stacks() {
 	assert_hosted_stacks
 }
 
+@test "a program from gold, which puts the index after .eh_frame, is unwound as by perf" {
+	need_commands ld.gold
+	build_hosted hosted -fuse-ld=gold
+	record 16384 ./hosted 300
+	ask_perf
+	assert_like_perf
+}
+
 @test "C++ is unwound as by perf" {
 	g++ -O2 -fomit-frame-pointer -o containers "$SOURCES/containers.cc"
 	record 16384 ./containers

@@ -5,11 +5,10 @@
 #include "elf/compressed.h"
 
 struct part {
-	const char *kind;
 	const struct elf_section *section;
 	struct sized_stream stream; // only its size, unless the section is compressed
 	uint64_t offset;
-	uint32_t name;
+	uint32_t name_offset;
 	struct error *damage;
 };
 
@@ -30,19 +29,18 @@ const struct elf_section *dwarf_section(const struct elf_file *file, const char 
 	return NULL;
 }
 
-static struct error *choose_parts(struct plan *plan, const char *const *kinds)
+static struct error *name_error(struct error *err, const struct part *part)
 {
-	for (; *kinds && plan->count < IMAGE_KINDS_MAX; kinds++) {
-		const struct elf_section *section = dwarf_section(plan->file, *kinds);
-		if (!section)
-			continue;
-		struct part *part = &plan->parts[plan->count++];
-		*part = (struct part){ *kinds, section, .stream.size = section->bytes.size };
-		if (elf_section_is_compressed(section))
-			TRY(error_wrap(elf_section_stream(plan->file, section, &part->stream),
-				       ".debug_%s", *kinds));
-	}
-	return NULL;
+	return error_wrap(err, "%.*s", SPAN_SHOWN(part->section->name));
+}
+
+static struct error *add_part(struct plan *plan, const struct elf_section *section)
+{
+	struct part *part = &plan->parts[plan->count++];
+	*part = (struct part){ section, .stream.size = section->bytes.size };
+	if (!elf_section_is_compressed(section))
+		return NULL;
+	return name_error(elf_section_stream(plan->file, section, &part->stream), part);
 }
 
 static void put_field(const struct plan *plan, size_t width, uint64_t value)
@@ -84,15 +82,14 @@ static void put_file_header(const struct plan *plan)
 	put_field(plan, 2, 1); // e_shstrndx
 }
 
-static void put_section_header(const struct plan *plan, uint32_t name, uint32_t type,
-			       uint64_t offset, uint64_t size)
+static void put_section_header(const struct plan *plan, GElf_Shdr header)
 {
-	put_field(plan, 4, name);
-	put_field(plan, 4, type);
+	put_field(plan, 4, header.sh_name);
+	put_field(plan, 4, header.sh_type);
 	put_word(plan, 0); // sh_flags
-	put_word(plan, 0); // sh_addr
-	put_word(plan, offset);
-	put_word(plan, size);
+	put_word(plan, header.sh_addr);
+	put_word(plan, header.sh_offset);
+	put_word(plan, header.sh_size);
 	put_field(plan, 8, 0); // sh_link and sh_info
 	put_word(plan, 0); // sh_addralign
 	put_word(plan, 0); // sh_entsize
@@ -104,17 +101,26 @@ static struct error *lay_out(struct plan *plan)
 	CLEANUP(buffer_deinit) struct buffer names = { 0 };
 	buffer_put_byte(&names, '\0');
 	for (struct part *part = plan->parts; part < plan->parts + plan->count; part++) {
-		part->name = (uint32_t)names.size;
-		buffer_printf(&names, ".debug_%s%c", part->kind, '\0');
+		part->name_offset = (uint32_t)names.size;
+		struct span name = part->section->name;
+		if (span_eat(&name, ".z"))
+			buffer_put_byte(&names, '.');
+		buffer_printf(&names, "%.*s%c", SPAN_SHOWN(name), '\0');
 	}
 	put_file_header(plan);
 	uint64_t end = plan->out->size + size_in_file(plan, ELF_T_SHDR, plan->count + 2);
-	put_section_header(plan, 0, SHT_NULL, 0, 0);
-	put_section_header(plan, 0, SHT_STRTAB, end, names.size);
+	put_section_header(plan, (GElf_Shdr){ 0 });
+	put_section_header(
+		plan,
+		(GElf_Shdr){ .sh_type = SHT_STRTAB, .sh_offset = end, .sh_size = names.size });
 	end += names.size;
 	for (struct part *part = plan->parts; part < plan->parts + plan->count; part++) {
-		part->offset = end;
-		put_section_header(plan, part->name, SHT_PROGBITS, end, part->stream.size);
+		part->offset = end = align_up(end, sizeof(uint64_t));
+		put_section_header(plan, (GElf_Shdr){ .sh_name = part->name_offset,
+						      .sh_type = SHT_PROGBITS,
+						      .sh_addr = part->section->header.sh_addr,
+						      .sh_offset = end,
+						      .sh_size = part->stream.size });
 		end += part->stream.size;
 	}
 	if (end > (plan->file->target.is_64 ? SIZE_MAX / 2 : MIN(SIZE_MAX / 2, UINT32_MAX)))
@@ -140,6 +146,19 @@ static struct error *fill_part(void *context, size_t index)
 	return NULL;
 }
 
+static struct error *build(struct dwarf_image *image, struct plan *plan)
+{
+	plan->out = &image->bytes;
+	TRY(lay_out(plan));
+	struct error *err = parallel_for(plan->count, fill_part, plan);
+	for (const struct part *part = plan->parts; part < plan->parts + plan->count; part++)
+		err = error_first(err, name_error(part->damage, part));
+	TRY(err);
+	TRY(elf_file_init(&image->copy, elf_of_bytes(buffer_span(&image->bytes))));
+	image->file = &image->copy;
+	return NULL;
+}
+
 static bool has_compressed_section(const struct elf_file *file)
 {
 	for (size_t i = 1; i < file->section_count; i++)
@@ -155,16 +174,27 @@ struct error *dwarf_image_init(struct dwarf_image *image, const struct elf_file 
 		image->file = file;
 		return NULL;
 	}
-	struct plan plan = { .file = file, .out = &image->bytes };
-	TRY(choose_parts(&plan, kinds));
-	TRY(lay_out(&plan));
-	struct error *err = parallel_for(plan.count, fill_part, &plan);
-	for (const struct part *part = plan.parts; part < plan.parts + plan.count; part++)
-		err = error_first(err, error_wrap(part->damage, ".debug_%s", part->kind));
-	TRY(err);
-	TRY(elf_file_init(&image->copy, elf_of_bytes(buffer_span(&image->bytes))));
-	image->file = &image->copy;
-	return NULL;
+	struct plan plan = { .file = file };
+	for (; *kinds && plan.count < IMAGE_KINDS_MAX; kinds++) {
+		const struct elf_section *section = dwarf_section(file, *kinds);
+		if (section)
+			TRY(add_part(&plan, section));
+	}
+	return build(image, &plan);
+}
+
+struct error *eh_frame_image_init(struct dwarf_image *image, const struct elf_file *file)
+{
+	const struct elf_section *frames = elf_section_named(file, SPAN(".eh_frame"));
+	const struct elf_section *index = elf_section_named(file, SPAN(".eh_frame_hdr"));
+	if (!frames || !index || index < frames || !index->bytes.size) {
+		image->file = file;
+		return NULL;
+	}
+	struct plan plan = { .file = file };
+	TRY(add_part(&plan, index));
+	TRY(add_part(&plan, frames));
+	return build(image, &plan);
 }
 
 void dwarf_image_deinit(struct dwarf_image *image)

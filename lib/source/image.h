@@ -1,5 +1,5 @@
-// The ELF file that libdw gets. Given compressed sections it would unpack them all, in place, so
-// it then gets a new file with only the sections that will be read.
+// The ELF file that libdw gets: the original or, where libdw would be slow on that, a new file with
+// only the sections that will be read.
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -25,9 +25,13 @@ static inline struct span dwarf_section_kind(struct span name)
 // The section of this kind that has contents, or NULL.
 const struct elf_section *dwarf_section(const struct elf_file *file, const char *kind);
 
-// `kinds` are those that will be read, and end in NULL. `file` must outlive the image.
+// `kinds` are those that will be read, and end in NULL. Given compressed sections, libdw would
+// unpack them all, in place. `file` must outlive the image, here and below.
 struct error *dwarf_image_init(struct dwarf_image *image, const struct elf_file *file,
 			       const char *const *kinds);
+// For .eh_frame. libdw overlooks its index if that comes after it, where gold puts it, and then
+// builds a tree of all functions.
+struct error *eh_frame_image_init(struct dwarf_image *image, const struct elf_file *file);
 void dwarf_image_deinit(struct dwarf_image *image);
 
 // NULL if libdw finds nothing to read. Not for several threads; the caller ends it.

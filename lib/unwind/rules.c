@@ -16,6 +16,7 @@ struct debug_frames {
 struct frame_table {
 	const struct arch_registers *registers;
 	const struct object *object;
+	struct dwarf_image eh_image;
 	Dwarf_CFI *eh_frames;
 	struct debug_frames debug_frames[2];
 	struct dict rules;
@@ -36,16 +37,18 @@ struct error *frame_table_create(const struct object *object, const struct objec
 	**table = (struct frame_table){
 		.registers = registers,
 		.object = object,
-		.eh_frames = dwarf_getcfi_elf(object_elf(object)),
 		.debug_frames = { { object }, { debug } },
 		.rules = DICT_OF(const struct frame_rule *),
 	};
+	TRY(eh_frame_image_init(&(*table)->eh_image, object_headers(object)));
+	(*table)->eh_frames = dwarf_getcfi_elf((*table)->eh_image.file->elf);
 	return NULL;
 }
 
 void frame_table_destroy(struct frame_table *table)
 {
 	dwarf_cfi_end(table->eh_frames);
+	dwarf_image_deinit(&table->eh_image);
 	for (size_t i = 0; i < COUNT_OF(table->debug_frames); i++) {
 		dwarf_end(table->debug_frames[i].dwarf);
 		dwarf_image_deinit(&table->debug_frames[i].image);

@@ -1,17 +1,17 @@
 # shellcheck shell=bash
 # The peer only prints its stacks; we also fold them.
-record_python() {
-	perf record -q -N -e cpu-clock -F 4000 --call-graph dwarf -o "$1.part" \
-		/usr/bin/python3 "$BENCH/../unwind/programs/interpret.py" "$2" && mv "$1.part" "$1"
-}
 
+# compare_unwinding JOB CAPTURE COMMAND...
 compare_unwinding() {
-	[[ -s unwind-$1.data ]] || record_python "unwind-$1.data" "$1" ||
-		{ skip 'DWARF stacks' 'perf cannot record here' && return; }
-	compare "DWARF stacks of python3, folded, $2" 3 \
-		"perf-samples --stacks unwind-$1.data | sym-resolve | sym-demangle | sym-tally --folded" \
-		'perf script --no-inline' "perf script --no-inline -i unwind-$1.data"
+	[[ -s $2 ]] || { perf record -q -N -e cpu-clock -F 4000 --call-graph dwarf -o "$2.part" "${@:3}" &&
+		mv "$2.part" "$2"; } || { skip "DWARF stacks of $1" 'perf cannot record it here' && return; }
+	compare "DWARF stacks of $1" 3 \
+		"perf-samples --stacks $2 | sym-resolve | sym-demangle | sym-tally --folded" \
+		'perf script --no-inline' "perf script --no-inline -i $2"
 }
 
-compare_unwinding 2 '8,000'
-compare_unwinding 10 '40,000'
+programs=$BENCH/../unwind/programs
+compare_unwinding 'python3, folded, 8,000' unwind-2.data /usr/bin/python3 "$programs/interpret.py" 2
+compare_unwinding 'python3, folded, 40,000' unwind-10.data /usr/bin/python3 "$programs/interpret.py" 10
+# Few samples in very large libraries.
+compare_unwinding 'clang, folded' unwind-clang.data clang++ -O2 -c -o unwind.o "$programs/containers.cc"
