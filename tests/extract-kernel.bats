@@ -174,8 +174,41 @@ bzimage() {
 @test "layers and unpacked size have limits" {
 	cp "$BATS_FILE_TMPDIR/map" layers
 	for _ in {1..9}; do gzip <layers >next && mv next layers; done
-	assert_fails 1 'more than 8 layers' ksym-extract layers
+	assert_refuses_quickly 100 'more than 8 layers' ksym-extract layers
 	# A zstd frame that declares 3 GB.
 	bytes 28b52ffda0000000c0010000 >bomb
-	assert_fails 1 'limit of 2000 MiB' timeout 5 ksym-extract bomb
+	assert_refuses_quickly 100 'limit of 2000 MiB' ksym-extract bomb
+	# An lzma header that asks for a dictionary of 2 GiB.
+	{ bytes 5d00000080ffffffffffffffff && zeros 16; } >dictionary
+	assert_refuses_quickly 100 'limit of 1 GiB' ksym-extract dictionary
+}
+
+@test "an image is searched for 256 streams" {
+	gzip <"$BATS_FILE_TMPDIR/Image" >Image.gz
+	for count in 255 256; do
+		# shellcheck disable=SC2046
+		{ zeros 64 && printf '\x1f\x8b\x08\xff%.0s' $(seq $count) && cat Image.gz; } >after-$count
+	done
+	assert_has_the_symbols after-255
+	assert_refuses_quickly 100 'not an ELF file' ksym-extract after-256
+}
+
+@test "embedded names have a limit" {
+	# 8,704 names of 255 tokens of 501 bytes, in the layout of 4.20.
+	as -o names.o <<-'END'
+		.data
+		.fill 8704, 8, 0x1000
+		.long 8704
+		.balign 8
+		.rept 8704; .byte 255; .fill 255, 1, 1; .endr
+		marker = 0
+		.rept 34; .long marker; marker = marker + 256 * 256; .endr
+		.byte 0, 'T'; .fill 500, 1, 'a'; .fill 96, 1, 0; .byte 'a'; .fill 159, 1, 0
+		.balign 8
+		.short 0, 1
+		token = 2
+		.rept 96; .short 501 + token; token = token + 1; .endr
+		.rept 158; .short 502 + token; token = token + 1; .endr
+	END
+	assert_refuses_quickly 100 'names pass the limit of 1 GiB' ksym-extract --kallsyms names.o
 }

@@ -236,6 +236,13 @@ assert_whole_chain() {
 	assert_fails 1 '.debug_line: offset 4' sym-resolve --symbols p --lines <addresses
 }
 
+@test "the nesting of scopes has a limit" {
+	{ echo 'int main(void) {' && seq -f '{ volatile int v%g = 0;' 1001 && printf '}%.0s' {0..1001}; } >deep.c
+	gcc -g deep.c -o deep
+	nm deep | mawk '$3 == "main" { print $1 }' >address
+	assert_refuses_quickly 200 'nest more than 1000 deep' sym-resolve --symbols deep --inlines address
+}
+
 # bats test_tags=threads
 @test "threads index units side by side, to the same result" {
 	code_addresses "$SYMPIPE_BUILD/bin/sym-resolve" 40000 >addresses

@@ -1,4 +1,5 @@
-// The input is .debug_line, and also the sections that its strings are in.
+// The input is .debug_line, and also the sections that its strings are in, and .debug_aranges.
+#include "source/aranges.h"
 #include "source/lines.h"
 #include "target.h"
 
@@ -21,11 +22,15 @@ static struct error *check_rows(struct line_header *header, const struct line_ta
 static struct error *run(struct span bytes, enum byte_order order)
 {
 	CLEANUP(debug_file_deinit)
-	struct debug_file file = {
-		.order = order, .lines = bytes, .strings = bytes, .line_strings = bytes
-	};
+	struct debug_file file = { .order = order,
+				   .lines = bytes,
+				   .strings = bytes,
+				   .line_strings = bytes,
+				   .aranges = bytes };
 	TRY(range_map_add(&file.code, 1, UINT64_MAX, 0));
 	TRY(range_map_finish(&file.code));
+	CLEANUP(aranges_deinit) struct aranges aranges = { 0 };
+	TRY(aranges_init(&aranges, &file));
 
 	CLEANUP(line_header_deinit) struct line_header header = { .build_directory = SPAN("/b") };
 	TRY(line_header_init(&header, &file, 0));
