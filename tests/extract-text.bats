@@ -45,6 +45,19 @@ kallsyms() {
 	sed 's/$/\r/' map | ksym-extract | cmp - plain
 }
 
+# bats test_tags=threads
+@test "threads that share a long table stop at its first unusual line" {
+	export SYMPIPE_THREADS=4
+	seq -f 'ffffffff%08g T a_name_of_some_length' 60000 >map
+	for line in 2 20000 59999; do
+		sed "${line}s/$/\t[module]/" map >one-module
+		ksym-extract one-module | columns addr | cmp - <(sed 's/^/0x/; s/ .*//' map)
+		sed "${line}s/^/damage/" map >damaged
+		assert_equal "$(ksym-extract damaged 2>errors | wc -l)" "$line"
+		grep "damaged:$line: expected" errors
+	done
+}
+
 @test "a map as people save it gives the same rows" {
 	kallsyms >map
 	ksym-extract map >clean
@@ -90,6 +103,16 @@ kallsyms() {
 	done
 	{ gzip <a && gzip <b | tail -c +2; } >damaged
 	assert_fails 1 'what follows the gzip data is damaged' ksym-extract damaged
+}
+
+@test "a table that a spreadsheet saved with commas or quotes says so" {
+	assert_fails 1 "stdin:1: a table has tabs between its fields, not ','" ksym-extract <<<$'addr,name\n1000,f'
+	assert_fails 1 'tables have no quoting' ksym-extract <<<"$(table '"addr"|"name"' '"1000"|"f"')"
+}
+
+@test "a line has a limit" {
+	{ printf '1000 T ' && head -c 9M /dev/zero | tr '\0' a; } >long
+	assert_refuses_quickly 100 'long:1: the line is longer than the limit of 8 MiB' ksym-extract long
 }
 
 @test "a damaged row of a long table is named by its line" {

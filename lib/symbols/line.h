@@ -7,7 +7,3 @@
 bool parse_nm_line(struct span line, struct symbol *symbol, struct span *module);
 // START SIZE NAME
 bool parse_jit_line(struct span line, struct symbol *symbol);
-
-// Nearly every line of a 64-bit kernel's table is 16 digits, a letter and one word. Takes a run of
-// those from the text, in one pass, and returns how many.
-size_t take_usual_lines(struct span *text, struct symbol *symbols, size_t room);

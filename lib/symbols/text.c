@@ -7,6 +7,7 @@
 #include "symbols/line.h"
 #include "symbols/markers.h"
 #include "symbols/tsv.h"
+#include "symbols/usual.h"
 #include "table/escape.h"
 
 enum {
@@ -58,6 +59,9 @@ static bool is_jit_map(struct span text)
 
 static struct error *explain_bad_line(struct span line, const struct symtab *table)
 {
+	if (!table->count && (span_starts(line, "addr,") || span_starts(line, "addr;")))
+		return error_create("a table has tabs between its fields, not '%c'; save it as TSV",
+				    line.data[strlen("addr")]);
 	CLEANUP(buffer_deinit) struct buffer shown = { 0 };
 	escape(&shown, span_head(line, 60));
 	const char *expected = !table->count ? "a line of kallsyms, System.map, nm or a JIT map" :
@@ -103,6 +107,9 @@ static struct error *read_lines(struct span text, uint64_t *lines_read, struct s
 {
 	table->is_user = table->is_chronological = is_jit_map(text);
 	CLEANUP(line_reader_deinit) struct line_reader reader = { .table = table };
+	if (!table->is_chronological)
+		TRY(add_usual_lines(&text, table));
+	*lines_read = table->count;
 	for (;;) {
 		if (!table->is_chronological && !reader.member) {
 			const size_t taken = take_usual_lines(&text, table->symbols + table->count,

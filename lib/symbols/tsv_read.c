@@ -26,7 +26,10 @@ bool is_tsv_header(struct span line)
 	if (!span_find(line, '\t'))
 		return false;
 	while (line.size) {
-		const struct span field = span_trim(span_cut(&line, '\t'));
+		struct span field = span_trim(span_cut(&line, '\t'));
+		// The table's reader explains that there is no quoting.
+		if (span_eat(&field, "\""))
+			span_eat_suffix(&field, "\"");
 		if (span_equal_caseless(field, SPAN("addr")) ||
 		    span_equal_caseless(field, SPAN("name")))
 			return true;
