@@ -3,20 +3,14 @@
 #include "samples/unwinder.h"
 #include "table/fields.h"
 
-enum {
-	// Threads whose latest stack is remembered.
-	RECENT_STACKS = 64,
-	// Samples that may wait for their user part; a thread's comes when it leaves the kernel.
-	WAITING_LIMIT = 1 << 16,
-};
+// Samples that may wait for their user part; a thread's comes when it leaves the kernel.
+enum { WAITING_LIMIT = 1 << 16 };
 
 // A thread's next stack mostly starts like its last, and that part needs no look-ups.
 struct recent_stack {
 	uint64_t version;
 	uint32_t pid, event, comm;
 	struct frames frames;
-	uint32_t *nodes; // root first
-	size_t node_capacity;
 };
 
 struct waiting_sample {
@@ -31,7 +25,7 @@ struct stacks {
 	struct sample_tree tree;
 	struct unwinder unwinder;
 	struct frames frames;
-	struct recent_stack recent[RECENT_STACKS];
+	struct recent_stack recent[TREE_TRAILS];
 	struct waiting_sample *waiting;
 	size_t waiting_count, waiting_capacity;
 	uint64_t cut_count;
@@ -41,7 +35,7 @@ static void forget_capture(struct stacks *stacks)
 {
 	sample_tree_deinit(&stacks->tree);
 	unwinder_deinit(&stacks->unwinder);
-	for (size_t i = 0; i < RECENT_STACKS; i++)
+	for (size_t i = 0; i < TREE_TRAILS; i++)
 		stacks->recent[i].frames.count = 0;
 	while (stacks->waiting_count)
 		frames_deinit(&stacks->waiting[--stacks->waiting_count].frames);
@@ -53,13 +47,12 @@ static void stacks_deinit(struct stacks *stacks)
 	forget_capture(stacks);
 	buffer_deinit(&stacks->out);
 	frames_deinit(&stacks->frames);
-	for (size_t i = 0; i < RECENT_STACKS; i++) {
+	for (size_t i = 0; i < TREE_TRAILS; i++)
 		frames_deinit(&stacks->recent[i].frames);
-		free(stacks->recent[i].nodes);
-	}
 	free(stacks->waiting);
 }
 
+// Never the leaf, which has to be counted.
 static size_t shared_depth(const struct recent_stack *recent, const struct session *session,
 			   const struct sample *sample, const struct frames *frames)
 {
@@ -67,7 +60,7 @@ static size_t shared_depth(const struct recent_stack *recent, const struct sessi
 	    recent->event != sample->event || recent->comm != sample->comm ||
 	    recent->frames.is_cut != frames->is_cut)
 		return 0;
-	const size_t limit = MIN(frames->count, recent->frames.count);
+	const size_t limit = MIN(frames->count - 1, recent->frames.count);
 	size_t depth = 0;
 	for (; depth < limit; depth++) {
 		const struct frame *a = &frames->items[frames->count - 1 - depth];
@@ -82,28 +75,24 @@ static size_t shared_depth(const struct recent_stack *recent, const struct sessi
 static struct error *count_stack(struct stacks *stacks, const struct session *session,
 				 const struct sample *sample, struct frames *frames)
 {
-	struct recent_stack *recent = &stacks->recent[sample->recorded.tid % RECENT_STACKS];
-	TRY(GROW(recent->nodes, recent->node_capacity, frames->count));
-	uint32_t *nodes = recent->nodes;
-	for (size_t depth = shared_depth(recent, session, sample, frames); depth < frames->count;
-	     depth++) {
-		const struct frame *frame = &frames->items[frames->count - 1 - depth];
-		const struct node_key key = node_key_of(session, sample, frame, frames->is_cut,
-							depth ? nodes[depth - 1] : NO_PARENT);
-		TRY(sample_tree_find(&stacks->tree, &key, frame->ip, &nodes[depth]));
+	struct tree_position position = { sample->recorded.tid % TREE_TRAILS,
+					  .is_cut = frames->is_cut };
+	struct recent_stack *recent = &stacks->recent[position.trail];
+	for (position.depth = (uint32_t)shared_depth(recent, session, sample, frames);
+	     !position.is_leaf; position.depth++) {
+		const struct frame *frame = &frames->items[frames->count - 1 - position.depth];
+		const struct place place =
+			machine_place(&session->machine, sample->process, frame->mode, frame->ip);
+		position.is_leaf = frame == frames->items;
+		TRY(sample_tree_add(&stacks->tree, sample, frame, &place, &position));
 	}
 	stacks->cut_count += frames->is_cut;
 
 	const struct frames older = recent->frames;
-	*recent = (struct recent_stack){ session->machine.version,
-					 sample->recorded.pid,
-					 sample->event,
-					 sample->comm,
-					 *frames,
-					 nodes,
-					 recent->node_capacity };
+	*recent = (struct recent_stack){ session->machine.version, sample->recorded.pid,
+					 sample->event, sample->comm, *frames };
 	*frames = older;
-	return sample_tree_count(&stacks->tree, nodes[recent->frames.count - 1], sample->period);
+	return NULL;
 }
 
 // With no chain, the samples have waited in vain.
@@ -157,7 +146,6 @@ static struct error *add_sample(void *context, struct session *session, const st
 
 static struct error *write_tree(struct stacks *stacks, struct session *session)
 {
-	TRY(give_up_waiting(stacks, session));
 	struct buffer *out = &stacks->out;
 	for (size_t i = 0; i < stacks->tree.count; i++) {
 		const struct node *node = &stacks->tree.nodes[i];
@@ -176,7 +164,9 @@ static struct error *write_tree(struct stacks *stacks, struct session *session)
 static struct error *finish_capture(void *context, struct session *session)
 {
 	struct stacks *stacks = context;
-	struct error *err = write_tree(stacks, session);
+	struct error *err = give_up_waiting(stacks, session);
+	err = error_first(err, sample_tree_settle(&stacks->tree));
+	err = error_first(err, write_tree(stacks, session));
 	if (stacks->cut_count)
 		stacks->warn(
 			"%s: %" PRIu64 " of %" PRIu64

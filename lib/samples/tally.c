@@ -3,14 +3,9 @@
 #include "samples/tree.h"
 #include "table/fields.h"
 
-enum { BATCH_SIZE = 32 };
-
 struct tally {
 	bool announces;
 	struct sample_tree tree;
-	// Samples that are not yet in the tree.
-	struct node batch[BATCH_SIZE];
-	size_t batch_count;
 	struct buffer out;
 };
 
@@ -29,43 +24,29 @@ static struct error *put_row(struct tally *tally, struct session *session,
 }
 
 // A copy is described, since what comes later in the capture may show the file to be another.
-static struct error *announce(struct tally *tally, struct session *session, const struct node *node)
+static struct error *announce(struct tally *tally, struct session *session,
+			      const struct sample *sample, struct place place)
 {
-	struct sample_columns columns = node_columns(node, session);
-	if (!columns.place.object || columns.place.object->is_announced)
-		return NULL;
-	columns.place.object->is_announced = true;
-	struct code_object so_far = *columns.place.object;
-	columns.place.object = &so_far;
+	place.object->is_announced = true;
+	struct code_object so_far = *place.object;
+	place.object = &so_far;
+	const struct sample_columns columns = { sample->event, sample->comm,
+						.mode = sample->recorded.mode,
+						.ip = sample->recorded.ip, .place = place };
 	TRY(put_row(tally, session, &columns));
 	return output_flush(&tally->out);
-}
-
-static struct error *count_batch(struct tally *tally, struct session *session)
-{
-	const size_t count = tally->batch_count;
-	tally->batch_count = 0;
-	sample_tree_prefetch(&tally->tree, tally->batch, count);
-	for (const struct node *sample = tally->batch; sample < tally->batch + count; sample++) {
-		const size_t known = tally->tree.count;
-		uint32_t node;
-		TRY(sample_tree_find(&tally->tree, &sample->key, sample->ip, &node));
-		if (tally->announces && node > known)
-			TRY(announce(tally, session, &tally->tree.nodes[node - 1]));
-		TRY(sample_tree_count(&tally->tree, node, sample->period));
-	}
-	return NULL;
 }
 
 static struct error *add_sample(void *context, struct session *session, const struct sample *sample)
 {
 	struct tally *tally = context;
 	const struct frame leaf = { sample->recorded.ip, sample->recorded.mode, false };
-	struct node *waiting = &tally->batch[tally->batch_count++];
-	waiting->key = node_key_of(session, sample, &leaf, false, NO_PARENT);
-	waiting->ip = leaf.ip;
-	waiting->period = sample->period;
-	return tally->batch_count == BATCH_SIZE ? count_batch(tally, session) : NULL;
+	const struct place place =
+		machine_place(&session->machine, sample->process, leaf.mode, leaf.ip);
+	if (tally->announces && place.object && !place.object->is_announced)
+		TRY(announce(tally, session, sample, place));
+	return sample_tree_add(&tally->tree, sample, &leaf, &place,
+			       &(const struct tree_position){ .is_leaf = true });
 }
 
 static struct error *write_rows(struct tally *tally, struct session *session)
@@ -80,7 +61,7 @@ static struct error *write_rows(struct tally *tally, struct session *session)
 static struct error *finish_capture(void *context, struct session *session)
 {
 	struct tally *tally = context;
-	struct error *err = count_batch(tally, session);
+	struct error *err = sample_tree_settle(&tally->tree);
 	err = error_first(err, write_rows(tally, session));
 	sample_tree_deinit(&tally->tree);
 	return err;

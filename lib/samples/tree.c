@@ -14,6 +14,8 @@ void sample_tree_deinit(struct sample_tree *tree)
 {
 	free(tree->nodes);
 	free(tree->slots);
+	for (size_t i = 0; i < TREE_TRAILS; i++)
+		free(tree->trails[i].levels);
 	*tree = (struct sample_tree){ 0 };
 }
 
@@ -32,12 +34,6 @@ static inline struct node_slot *probe(const struct sample_tree *tree, struct nod
 		    (slot->hash == hash && has_key(&tree->nodes[slot->node - 1], key)))
 			return slot;
 	}
-}
-
-static inline uint32_t hash_key(struct node_key key)
-{
-	const uint64_t words[] = { key.location, key.lineage, key.context };
-	return (uint32_t)hash_span(SPAN_OF_VALUE(words));
 }
 
 static struct error *grow_slots(struct sample_tree *tree)
@@ -64,8 +60,7 @@ static struct error *grow_slots(struct sample_tree *tree)
 	return NULL;
 }
 
-static struct error *add_node(struct sample_tree *tree, struct node_key key, uint64_t ip,
-			      uint32_t *node)
+static struct error *add_node(struct sample_tree *tree, const struct node *wanted, uint32_t *node)
 {
 	if (tree->count == tree->capacity) {
 		if (tree->count > UINT32_MAX / 4)
@@ -73,29 +68,28 @@ static struct error *add_node(struct sample_tree *tree, struct node_key key, uin
 		TRY(GROW(tree->nodes, tree->capacity, tree->count + 1));
 		prefer_huge_pages(tree->nodes, tree->capacity * sizeof(*tree->nodes));
 	}
-	tree->nodes[tree->count++] = (struct node){ .key = key, .ip = ip };
+	tree->nodes[tree->count++] = (struct node){ .key = wanted->key, .ip = wanted->ip };
 	*node = (uint32_t)tree->count;
 	return NULL;
 }
 
 // Most nodes come straight after their parent, as part of one new stack. Those are found there, and
 // need no slot.
-struct error *sample_tree_find(struct sample_tree *tree, const struct node_key *key, uint64_t ip,
+static struct error *find_node(struct sample_tree *tree, const struct node *wanted, uint32_t hash,
 			       uint32_t *node)
 {
-	const uint32_t parent = (uint32_t)key->lineage;
+	const uint32_t parent = node_parent(wanted);
 	if (parent == tree->count)
-		return add_node(tree, *key, ip, node);
+		return add_node(tree, wanted, node);
 	*node = parent + 1;
-	if (has_key(&tree->nodes[parent], *key))
+	if (has_key(&tree->nodes[parent], wanted->key))
 		return NULL;
 
 	if (tree->slots_used >= tree->slot_mask / 2)
 		TRY(grow_slots(tree));
-	const uint32_t hash = hash_key(*key);
-	struct node_slot *slot = probe(tree, *key, hash);
+	struct node_slot *slot = probe(tree, wanted->key, hash);
 	if (!slot->node) {
-		TRY(add_node(tree, *key, ip, &slot->node));
+		TRY(add_node(tree, wanted, &slot->node));
 		slot->hash = hash;
 		tree->slots_used++;
 	}
@@ -103,44 +97,68 @@ struct error *sample_tree_find(struct sample_tree *tree, const struct node_key *
 	return NULL;
 }
 
-void sample_tree_prefetch(const struct sample_tree *tree, const struct node *wanted, size_t count)
+static struct error *take_step(struct sample_tree *tree, struct tree_step *step)
 {
-	if (!tree->slots)
-		return;
-	for (size_t i = 0; i < count; i++)
-		__builtin_prefetch(&tree->slots[hash_key(wanted[i].key) & tree->slot_mask]);
-	for (size_t i = 0; i < count; i++) {
-		const uint32_t node = tree->slots[hash_key(wanted[i].key) & tree->slot_mask].node;
-		const struct node *likely = &tree->nodes[node - (node > 0)];
-		__builtin_prefetch(&likely->key);
-		__builtin_prefetch(&likely->period);
-	}
+	struct node_slot *level = &tree->trails[step->trail].levels[step->depth];
+	step->node.key.lineage |= step->depth ? level[-1].node : NO_PARENT;
+	TRY(find_node(tree, &step->node, step->hash, &level->node));
+	struct node *node = &tree->nodes[level->node - 1];
+	if (node->period + step->node.period < node->period)
+		return error_create("the periods add up to more than 64 bits");
+	node->samples += step->node.samples;
+	node->period += step->node.period;
+	return NULL;
 }
 
-struct node_key node_key_of(const struct session *session, const struct sample *sample,
-			    const struct frame *frame, bool is_cut, uint32_t parent)
+struct error *sample_tree_settle(struct sample_tree *tree)
 {
-	const struct place place =
-		machine_place(&session->machine, sample->process, frame->mode, frame->ip);
-	const uint64_t object = place.object ? place.object->number + 1 : 0;
-	const uint64_t flags = (frame->is_caller ? NODE_CALLER : 0) | (is_cut ? NODE_CUT : 0) |
-			       (place.has_offset ? NODE_HAS_OFFSET : 0);
-	return (struct node_key){
-		.location = place.has_offset ? place.file_offset : frame->ip,
-		.lineage = object << 32 | parent,
+	const size_t count = tree->step_count;
+	tree->step_count = 0;
+	for (size_t i = 0; i < count && tree->slots; i++) {
+		const struct node_slot slot = tree->slots[tree->steps[i].hash & tree->slot_mask];
+		const struct node *likely =
+			&tree->nodes[slot.hash == tree->steps[i].hash ? slot.node - !!slot.node :
+									0];
+		__builtin_prefetch(likely);
+		__builtin_prefetch(likely + 1);
+	}
+	for (size_t i = 0; i < count; i++)
+		TRY(take_step(tree, &tree->steps[i]));
+	return NULL;
+}
+
+struct error *sample_tree_add(struct sample_tree *tree, const struct sample *sample,
+			      const struct frame *frame, const struct place *place,
+			      const struct tree_position *position)
+{
+	struct trail *trail = &tree->trails[position->trail];
+	TRY(GROW(trail->levels, trail->capacity, (size_t)position->depth + 1));
+	struct node_slot *level = &trail->levels[position->depth];
+
+	const uint64_t object = place->object ? place->object->number + 1 : 0;
+	const uint64_t flags = (frame->is_caller ? NODE_CALLER : 0) |
+			       (position->is_cut ? NODE_CUT : 0) |
+			       (place->has_offset ? NODE_HAS_OFFSET : 0);
+	const struct node_key key = {
+		.location = place->has_offset ? place->file_offset : frame->ip,
+		.lineage = object << 32,
 		.context = (uint64_t)sample->comm << 32 | sample->event << 16 | frame->mode << 8 |
 			   flags,
 	};
-}
-
-struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_t period)
-{
-	struct node *leaf = &tree->nodes[node - 1];
-	if (leaf->period + period < period)
-		return error_create("the periods add up to more than 64 bits");
-	leaf->samples++;
-	leaf->period += period;
-	return NULL;
+	// The parent's hash stands in for its number.
+	const uint64_t words[] = { key.location,
+				   key.lineage | (position->depth ? level[-1].hash : 0),
+				   key.context };
+	level->hash = (uint32_t)hash_span(SPAN_OF_VALUE(words));
+	if (tree->slots)
+		__builtin_prefetch(&tree->slots[level->hash & tree->slot_mask]);
+	tree->steps[tree->step_count++] = (struct tree_step){
+		{ key, frame->ip, position->is_leaf, position->is_leaf ? sample->period : 0 },
+		level->hash,
+		position->trail,
+		position->depth,
+	};
+	return tree->step_count == TREE_STEPS ? sample_tree_settle(tree) : NULL;
 }
 
 struct sample_columns node_columns(const struct node *node, const struct session *session)

@@ -38,22 +38,42 @@ static inline bool node_has(const struct node *node, uint32_t flag)
 	return node->key.context & flag;
 }
 
+// A stack is given frame by frame from its root, on one of several trails. Up to `depth` it is the
+// same as the latest stack on that trail.
+struct tree_position {
+	uint32_t trail, depth;
+	bool is_leaf, is_cut;
+};
+
+// A frame that is not yet in the tree. They wait so that their cache misses can overlap.
+struct tree_step {
+	struct node node; // without its parent; a leaf has the counts to add
+	uint32_t hash, trail, depth;
+};
+
+enum { TREE_TRAILS = 64, TREE_STEPS = 48 };
+
 // An all-zero tree is empty.
 struct sample_tree {
 	struct node *nodes;
 	size_t count, capacity;
 	struct node_slot *slots;
 	uint32_t slot_mask, slots_used;
+
+	// For each depth of the latest stack. Its hash is known at once, its node only later.
+	struct trail {
+		struct node_slot *levels;
+		size_t capacity;
+	} trails[TREE_TRAILS];
+	struct tree_step steps[TREE_STEPS];
+	size_t step_count;
 };
 
 void sample_tree_deinit(struct sample_tree *tree);
 
-struct node_key node_key_of(const struct session *session, const struct sample *sample,
-			    const struct frame *frame, bool is_cut, uint32_t parent);
-// Finds the node, or adds it with this `ip`.
-struct error *sample_tree_find(struct sample_tree *tree, const struct node_key *key, uint64_t ip,
-			       uint32_t *node);
-// Before these are looked for: waiting for the memory of many takes no longer than for one.
-void sample_tree_prefetch(const struct sample_tree *tree, const struct node *wanted, size_t count);
-struct error *sample_tree_count(struct sample_tree *tree, uint32_t node, uint64_t period);
+struct error *sample_tree_add(struct sample_tree *tree, const struct sample *sample,
+			      const struct frame *frame, const struct place *place,
+			      const struct tree_position *position);
+// Call before reading the nodes.
+struct error *sample_tree_settle(struct sample_tree *tree);
 struct sample_columns node_columns(const struct node *node, const struct session *session);
