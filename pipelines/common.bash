@@ -40,6 +40,9 @@ make_absolute() {
 # `take_option NAME [VALUE]`. The rest is left in `operands`.
 parse_arguments() {
 	local short=$1 long=,$2, parsed
+	operands=("${@:3}")
+	# Without options, there is no need to wait for getopt.
+	[[ " ${operands[*]}" == *' -'* ]] || return 0
 	parsed=$(getopt -n "$program" -o "h$short" -l "help,version$long" -- "${@:3}") ||
 		{ printf "Try '%s --help'.\n" "$program" >&2 && exit 2; }
 	eval "set -- $parsed"
