@@ -94,6 +94,28 @@ load capture
 		'outer|3' 'a_name_worth_sharing|2'
 }
 
+@test "a packed debug file of any class and byte order keeps what readelf shows of its lines and symbols" {
+	need_shared
+	contents() { readelf -Wns --debug-dump=decodedline "$1" | grep -v SECTION; }
+	local id binary shown
+	for arch in amd64 armhf s390x; do
+		binary=$(guest $arch)/root/opt/hot/bin/hot
+		id=$(readelf -n "$binary" | sed -n 's/.*Build ID: //p')
+		shown=root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug
+		mkdir -p "$arch/${shown%/*}"
+		objcopy --only-keep-debug --compress-debug-sections "$binary" "$arch/$shown"
+		objcopy --strip-all "$binary" $arch/root/app
+		capture "mmap start=0x400000 id=$id -- /app" 'sample ip=0x401000' | perf-samples |
+			capture-collect --archive $arch -o $arch.packed
+		contents "$arch/$shown" >expected
+		grep -q 'hot\.c' expected
+		contents "$arch.packed/$shown" | diff expected -
+		run readelf -WS "$arch.packed/$shown"
+		assert_output --partial .debug_line
+		refute_output --partial .debug_loc
+	done
+}
+
 @test "with nothing to pack, or a damaged capture, there is no pack" {
 	capture 'mmap start=0x400000 -- /absent/app' 'sample ip=0x401000' >perf.data
 	assert_fails 1 'nothing to pack' capture-pack -o pack.tar.zst

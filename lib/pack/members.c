@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "archive/debug.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "pack/slim.h"
 #include "resolve/catalog.h"
@@ -51,14 +50,10 @@ static void choose_member(struct pack *pack, const struct identity *identity, bo
 	buffer_printf(member, "objects/%zu%s", ++pack->numbered, is_table ? ".tsv" : "");
 }
 
-static struct error *copy_by_id(struct pack *pack, struct span build_id, const struct object *debug,
-				const char *path)
+static struct error *copy_by_id(struct pack *pack, struct span build_id, const struct object *debug)
 {
-	CLEANUP(file_contents_deinit) struct file_contents contents = { 0 };
-	TRY(file_contents_init(&contents, path));
 	CLEANUP(buffer_deinit) struct buffer copy = { 0 };
-	buffer_put(&copy, contents.bytes);
-	slim_debug_file(debug, &copy);
+	slim_debug_file(object_headers(debug), &copy);
 
 	CLEANUP(buffer_deinit) struct buffer member = { 0 };
 	buffer_put_string(&member, "root");
@@ -79,7 +74,7 @@ static struct error *add_shared_debug_file(struct pack *pack, const struct code_
 					    file->debug ? file->debug_path : file->path,
 					    pack->archive, false, &path, &lines));
 	AUTO(object) *shared = path.text[0] ? open_regular_object(NULL, path.text) : NULL;
-	return shared ? copy_by_id(pack, object_build_id(shared), shared, path.text) : NULL;
+	return shared ? copy_by_id(pack, object_build_id(shared), shared) : NULL;
 }
 
 // It goes where the search for it looks first.
@@ -89,8 +84,7 @@ static struct error *add_debug_file(struct pack *pack, const struct identity *id
 	if (!file->debug)
 		return NULL;
 	if (object_build_id(file->object).size)
-		return copy_by_id(pack, object_build_id(file->object), file->debug,
-				  file->debug_path);
+		return copy_by_id(pack, object_build_id(file->object), file->debug);
 	const struct span path = identity_file_path(identity);
 	CLEANUP(buffer_deinit) struct buffer member = { 0 };
 	buffer_put_string(&member, "root");
@@ -127,7 +121,6 @@ struct error *pack_add_object(struct pack *pack, const struct binding *binding)
 		return write_table(pack, entry.file, &symbols->table);
 	TRY(staging_copy(&pack->staging, entry.file, file->path));
 	TRY(add_debug_file(pack, identity, file));
-	// This comes last, since reading DWARF changes the sections of the file in memory.
 	return add_shared_debug_file(pack, file);
 }
 

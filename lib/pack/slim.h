@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "object/object.h"
+#include "elf/file.h"
 
-// `copy` holds the file's bytes. They keep their places, and what is dropped becomes zeros, which
-// compress to nothing. A checksum of the file no longer fits, so it must be found by build id.
-void slim_debug_file(const struct object *debug, struct buffer *copy);
+// `copy` starts empty. A file that cannot be slimmed is copied as it is. A
+// checksum of the file no longer fits, so it must be found by build id.
+void slim_debug_file(const struct elf_file *elf, struct buffer *copy);
