@@ -96,8 +96,7 @@ make_c_object() {
 @test "a pipe that is too long, or has files after it, is refused" {
 	make_program
 	assert_fails 1 'cannot be a pipe' ins-annotate <(cat program) program
-	need_plain_build
-	assert_fails 1 'more than 2 GiB' bash -c 'ulimit -v 200000; timeout 60 ins-annotate /dev/zero'
+	assert_refuses_quickly 200 'more than 2 GiB' ins-annotate /dev/zero
 }
 
 @test "--symbol takes a file's demangled names" {

@@ -124,6 +124,6 @@ contents() {
 
 @test "endless symbols are refused at 16,777,216" {
 	need_plain_build
-	assert_fails 1 'stdin:16777218: kallsyms holds at most 16777216' bash -c \
-		"ulimit -v 1500000; { echo \$'addr\\ttype\\tname'; yes \$'1\\tT\\ta'; } | timeout 60 ksym-fold --emit kallsyms"
+	assert_refuses_quickly 1500 'stdin:16777218: kallsyms holds at most 16777216' ksym-fold --emit kallsyms \
+		< <(table 'addr|type|name' && yes "$(table '1|T|a')")
 }

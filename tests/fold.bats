@@ -137,8 +137,8 @@ EVENTS=('name|unit|desc' 'arith.busy|cpu|Busy cycles' 'busy|cpu|cycles' 'idle||c
 
 @test "endless input is refused at 2 GiB, or when memory runs out" {
 	need_plain_build
-	fold_within() { (ulimit -v "$1" && timeout 60 ksym-fold) < <(yes "$(printf '%065536d' 0)"); }
-	assert_fails 1 'the limit of 2 GiB' fold_within 2400000
-	assert_fails 1 'out of memory' fold_within 100000
+	line=$(printf '%065536d' 0)
+	assert_refuses_quickly 2400 'the limit of 2 GiB' ksym-fold < <(yes "$line")
+	assert_refuses_quickly 100 'out of memory' ksym-fold < <(yes "$line")
 	assert_output ''
 }
