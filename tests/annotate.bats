@@ -79,6 +79,12 @@ make_c_object() {
 	assert_lines "$(ins-annotate other.o program.o | columns object | uniq)" other.o program.o
 }
 
+# bats test_tags=threads
+@test "--symbol finds each overload in a large table, on any number of threads" {
+	mawk 'BEGIN { for (i = 10000; i < 30000; i++) printf "_Z1f6t%d: ret\n.size _Z1f6t%d,1\n", i, i }' | as -o many.o
+	SYMPIPE_THREADS=3 ins-annotate --symbol f many.o | columns name | cmp - <(seq -f '_Z1f6t%g' 10000 29999)
+}
+
 @test "among several files, one without code is passed over" {
 	printf 'f: ret\n.size f,1\n' | as -o code.o
 	printf '.data\n.byte 1\n' | as -o data.o

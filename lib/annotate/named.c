@@ -1,21 +1,24 @@
 #include "annotate/named.h"
 
 #include "annotate/locate.h"
+#include "base/parallel.h"
 #include "demangle/demangler.h"
 
 struct search {
 	const struct program *program;
 	const struct annotate_options *options;
-	// For each of the user's names: the round in which this file had it, from 1; else 0.
-	uint8_t *found_in;
-	uint8_t round;
-	// For each symbol: which of those names it has, from 1; else 0.
-	uint32_t *chosen_by;
+	// For each of the user's names: whether this file has it.
+	bool *is_found;
+	// For each symbol: which of those names it has, from 1, in the latest round and in any.
+	uint32_t *matches, *chosen_by;
+	struct demangle_style style;
+	size_t share; // of the symbols, for each thread
 };
 
 static void search_deinit(struct search *search)
 {
-	free(search->found_in);
+	free(search->is_found);
+	free(search->matches);
 	free(search->chosen_by);
 }
 
@@ -32,39 +35,61 @@ static struct span function_name(const struct symtab *table, size_t number)
 	return symbol_type_is_code(symbol->type) ? symbol_name(symbol) : SPAN("");
 }
 
-static void try_spelling(struct search *search, size_t number, struct span spelling)
+// A name that an earlier round has found keeps that meaning.
+static void match(const struct search *search, size_t number, struct span spelling)
 {
-	const uint32_t entry = dict_find(search->options->symbols, spelling);
-	if (!spelling.size || entry == DICT_ABSENT ||
-	    (search->found_in[entry] && search->found_in[entry] != search->round) ||
-	    !function_of(search->program, number).code.size)
-		return;
-	search->found_in[entry] = search->round;
-	search->chosen_by[number] = entry + 1;
-	annotate_wants(search->options, spelling);
+	const uint32_t entry =
+		spelling.size ? dict_find(search->options->symbols, spelling) : DICT_ABSENT;
+	const bool is_match = entry != DICT_ABSENT && !search->is_found[entry] &&
+			      function_of(search->program, number).code.size;
+	search->matches[number] = is_match ? entry + 1 : 0;
 }
 
-static struct error *try_demangled(struct search *search, struct demangle_style style)
+static void end_round(struct search *search)
+{
+	for (size_t i = 0; i < search->program->table.count; i++) {
+		if (!search->matches[i])
+			continue;
+		const uint32_t entry = search->matches[i] - 1;
+		search->chosen_by[i] = search->matches[i];
+		search->is_found[entry] =
+			annotate_wants(search->options, search->options->symbols->keys[entry]);
+	}
+}
+
+static struct error *match_share(void *context, size_t share_number)
 {
 	enum { BATCH = 1024 };
-	if (!memchr(search->found_in, 0, search->options->symbols->count))
-		return NULL;
-	search->round++;
+	const struct search *search = context;
 	CLEANUP(demangle_job_deinit)
-	struct demangle_job job = { .style = style, .warn = search->options->warn };
+	struct demangle_job job = { .style = search->style, .warn = search->options->warn };
 	CLEANUP(demangler_deinit) struct demangler demangler = { 0 };
 	const struct symtab *table = &search->program->table;
-	for (size_t first = 0; first < table->count; first += BATCH) {
-		const size_t limit = MIN(first + BATCH, table->count);
+	const size_t end = MIN((share_number + 1) * search->share, table->count);
+	for (size_t first = share_number * search->share; first < end; first += BATCH) {
+		const size_t limit = MIN(first + BATCH, end);
 		for (size_t i = first; i < limit; i++)
 			TRY(demangler_expect(&demangler, function_name(table, i)));
 		for (size_t i = first; i < limit; i++) {
 			struct demangled result;
 			TRY(demangler_get(&demangler, &job, function_name(table, i), NULL,
 					  &result));
-			try_spelling(search, i, result.text);
+			match(search, i, result.text);
 		}
 	}
+	return NULL;
+}
+
+static struct error *try_demangled(struct search *search, struct demangle_style style)
+{
+	enum { WORTH_A_THREAD = 4096 };
+	if (!memchr(search->is_found, false, search->options->symbols->count))
+		return NULL;
+	const size_t count = search->program->table.count;
+	search->style = style;
+	search->share = MAX(count / thread_count() + 1, (size_t)WORTH_A_THREAD);
+	TRY(parallel_for(count / search->share + 1, match_share, search));
+	end_round(search);
 	return NULL;
 }
 
@@ -97,11 +122,13 @@ struct error *add_named_functions(const struct program *program,
 				  struct function_list *functions)
 {
 	const struct symtab *table = &program->table;
-	CLEANUP(search_deinit) struct search search = { program, options, .round = 1 };
-	TRY(ALLOCATE(search.found_in, options->symbols->count));
+	CLEANUP(search_deinit) struct search search = { .program = program, .options = options };
+	TRY(ALLOCATE(search.is_found, options->symbols->count));
+	TRY(ALLOCATE(search.matches, table->count));
 	TRY(ALLOCATE(search.chosen_by, table->count));
 	for (size_t i = 0; i < table->count; i++)
-		try_spelling(&search, i, function_name(table, i));
+		match(&search, i, function_name(table, i));
+	end_round(&search);
 	const bool is_long = shows_parameters(options->symbols);
 	TRY(try_demangled(&search, (struct demangle_style){ .no_params = !is_long }));
 	TRY(try_demangled(&search, (struct demangle_style){ .no_params = is_long }));

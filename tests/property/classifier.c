@@ -67,6 +67,10 @@ int main(int argc, char **argv)
 	const struct arch_rule unclosed[] = { { .mnemonics = "b{a|e" }, { 0 } };
 	check_failure(&(const struct arch){ .name = "careless", .rules = unclosed }, "b{a|e");
 
+	CHECK(arch_name_is_64_bit(SPAN("s390x")) && arch_name_is_64_bit(SPAN("ppc64le")) &&
+	      arch_name_is_64_bit(SPAN("aarch64")) && !arch_name_is_64_bit(SPAN("s390")) &&
+	      !arch_name_is_64_bit(SPAN("armv8l")) && !arch_name_is_64_bit(SPAN("vax")));
+
 	// Whatever the text, the parts lie within it.
 	static const char letters[] = "blx0 ,<>[]{}()#@/;!%$*+-pc";
 	for (const struct arch *const *arch = arch_registry; *arch; arch++) {
