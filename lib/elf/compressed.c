@@ -6,19 +6,19 @@
 enum { COMPRESS_ZSTD = 2 };
 
 // The type, then in words of the file's class: the size and the alignment.
-static struct error *read_header(struct target target, struct cursor *cursor,
+static struct error *read_header(const struct elf_file *file, struct cursor *cursor,
 				 struct sized_stream *stream)
 {
-	const size_t width = target.is_64 ? 8 : 4;
+	const size_t width = elf_word_size(file);
 	struct span header;
 	TRY(cursor_bytes(cursor, 3 * width, &header));
-	const uint32_t type = load_u32(header.data, target.order);
+	const uint32_t type = load_u32(header.data, file->target.order);
 	if (type != ELFCOMPRESS_ZLIB && type != COMPRESS_ZSTD)
 		return error_create("unknown compression %" PRIu32
 				    "; try objcopy --decompress-debug-sections",
 				    type);
 	stream->kind = type == COMPRESS_ZSTD ? SIZED_ZSTD : SIZED_ZLIB;
-	stream->size = load_word(header.data + width, width, target.order);
+	stream->size = load_word(header.data + width, width, file->target.order);
 	return NULL;
 }
 
@@ -33,7 +33,7 @@ struct error *elf_section_stream(const struct elf_file *file, const struct elf_s
 				 struct sized_stream *stream)
 {
 	struct cursor cursor = { .bytes = section->bytes, .order = ORDER_BIG };
-	TRY(section->header.sh_flags & SHF_COMPRESSED ? read_header(file->target, &cursor, stream) :
+	TRY(section->header.sh_flags & SHF_COMPRESSED ? read_header(file, &cursor, stream) :
 							read_gnu_header(&cursor, stream));
 	stream->bytes = span_skip(cursor.bytes, cursor.offset);
 	if (!sized_stream_is_plausible(stream))

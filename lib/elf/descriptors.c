@@ -22,7 +22,7 @@ bool elf_descriptor_code(const struct elf_descriptors *descriptors, uint64_t des
 			 uint64_t *address, uint32_t *section)
 {
 	const struct elf_file *file = descriptors->relocations.file;
-	const size_t width = file->target.is_64 ? 8 : 4;
+	const size_t width = elf_word_size(file);
 	const struct span bytes =
 		span_skip(descriptors->section->bytes,
 			  (size_t)(descriptor - descriptors->section->header.sh_addr));

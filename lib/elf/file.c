@@ -59,7 +59,7 @@ static bool has_lost_its_sections(const struct elf_file *file)
 	if (!file->header.e_shoff || file->header.e_shnum)
 		return file->header.e_shoff;
 	// A count that is too large for the file's header is in section 0.
-	const size_t width = file->target.is_64 ? 8 : 4;
+	const size_t width = elf_word_size(file);
 	const size_t place =
 		file->target.is_64 ? offsetof(Elf64_Shdr, sh_size) : offsetof(Elf32_Shdr, sh_size);
 	const struct span first = file_range(file, file->header.e_shoff, place + width);

@@ -34,6 +34,11 @@ Elf *elf_of_bytes(struct span bytes);
 struct error *elf_file_init(struct elf_file *file, Elf *elf);
 void elf_file_deinit(struct elf_file *file);
 
+static inline uint8_t elf_word_size(const struct elf_file *file)
+{
+	return file->target.is_64 ? 8 : 4;
+}
+
 // The first such section, or NULL.
 const struct elf_section *elf_section_named(const struct elf_file *file, struct span name);
 const struct elf_section *elf_section_of_type(const struct elf_file *file, uint32_t type);

@@ -29,7 +29,7 @@ static void plt_deinit(struct plt *plt)
 static uint64_t global_offset_table(const struct elf_file *file)
 {
 	const struct elf_section *dynamic = elf_section_of_type(file, SHT_DYNAMIC);
-	const size_t width = file->target.is_64 ? 8 : 4;
+	const size_t width = elf_word_size(file);
 	for (struct span rest = dynamic ? dynamic->bytes : SPAN(""); rest.size >= 2 * width;
 	     rest = span_skip(rest, 2 * width))
 		if (load_word(rest.data, width, file->target.order) == DT_PLTGOT)
@@ -74,7 +74,7 @@ static struct error *find_stubs(struct plt *plt, uint32_t section_number, struct
 static struct error *match_relocations(struct plt *plt)
 {
 	const struct elf_file *file = plt->file;
-	const size_t width = file->target.is_64 ? 8 : 4;
+	const size_t width = elf_word_size(file);
 	CLEANUP(elf_relocations_deinit) struct elf_relocations relocations = { 0 };
 	TRY(elf_relocations_init(&relocations, file, NULL, plt->lowest_slot, plt->highest_slot));
 	CLEANUP(elf_descriptors_deinit) struct elf_descriptors descriptors = { 0 };

@@ -3,14 +3,9 @@
 
 #include "elf/entries.h"
 
-static size_t word_size(const struct elf_file *file)
-{
-	return file->target.is_64 ? 8 : 4;
-}
-
 static size_t entry_size(const struct elf_file *file, const struct elf_section *section)
 {
-	return word_size(file) * (section->header.sh_type == SHT_RELA ? 3 : 2);
+	return elf_word_size(file) * (section->header.sh_type == SHT_RELA ? 3U : 2U);
 }
 
 static struct error *add_section(struct elf_relocations *relocations, uint64_t number, uint64_t low,
@@ -24,8 +19,8 @@ static struct error *add_section(struct elf_relocations *relocations, uint64_t n
 	const size_t size = entry_size(file, section);
 	const size_t count = MIN(section->bytes.size / size, (size_t)UINT32_MAX);
 	for (size_t i = 0; i < count; i++) {
-		const uint64_t place = load_word(section->bytes.data + i * size, word_size(file),
-						 file->target.order);
+		const uint64_t place = load_word(section->bytes.data + i * size,
+						 elf_word_size(file), file->target.order);
 		if (place < low || place > high)
 			continue;
 		TRY(GROW(relocations->items, relocations->capacity, relocations->count + 1));
@@ -85,7 +80,7 @@ bool elf_relocation_numbered(const struct elf_relocations *relocations, size_t i
 	const struct elf_file *file = relocations->file;
 	const uint64_t value = relocations->items[item].value;
 	const struct elf_section *section = &file->sections[value >> 32];
-	const size_t width = word_size(file);
+	const size_t width = elf_word_size(file);
 	const char *entry = section->bytes.data + (uint32_t)value * entry_size(file, section);
 	const size_t number = symbol_number(file->target, entry + width);
 	*relocation = (struct elf_relocation){ .has_addend = section->header.sh_type == SHT_RELA,

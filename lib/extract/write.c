@@ -3,8 +3,14 @@
 #include "symbols/tsv.h"
 #include "table/fields.h"
 
-// A piece's text stays in the cache, and is about what a pipe takes at once.
-enum { PIECE_ROWS = 2048, FETCH_AHEAD = 8 };
+enum {
+	// A piece's text stays in the cache, and is about what a pipe takes at once.
+	PIECE_ROWS = 2048,
+	// For fewer rows, a thread and a large buffer cost more than they save.
+	FEW_ROWS = 8192,
+	SMALL_PIECE_ROWS = 512,
+	FETCH_AHEAD = 8,
+};
 
 static struct error *put_rows(const struct symtab *table, struct selection piece,
 			      const char *object, struct ordered_output *output)
@@ -32,12 +38,14 @@ struct error *put_listing(const struct listing *listing, const char *object,
 struct writing {
 	const struct symtab *table;
 	struct selection left;
+	size_t piece_rows;
 };
 
 static struct error *take_piece(void *context, void *worker, bool *taken)
 {
-	struct selection *left = &((struct writing *)context)->left, *piece = worker;
-	*piece = (struct selection){ left->rows, MIN(left->count, (size_t)PIECE_ROWS) };
+	struct writing *writing = context;
+	struct selection *left = &writing->left, *piece = worker;
+	*piece = (struct selection){ left->rows, MIN(left->count, writing->piece_rows) };
 	*left = (struct selection){ left->rows + piece->count, left->count - piece->count };
 	*taken = piece->count;
 	return NULL;
@@ -51,9 +59,12 @@ static struct error *put_piece(void *context, void *worker, struct ordered_outpu
 
 struct error *write_listing(const struct listing *listing)
 {
-	struct writing writing = { &listing->table, listing->selection };
+	const bool is_small = listing->selection.count < FEW_ROWS;
+	struct writing writing = { &listing->table, listing->selection,
+				   is_small ? SMALL_PIECE_ROWS : PIECE_ROWS };
 	return ordered_run(&(struct ordered_job){ .context = &writing,
 						  .worker_size = sizeof(struct selection),
+						  .single_threaded = is_small,
 						  .take = take_piece,
 						  .work = put_piece });
 }

@@ -49,7 +49,7 @@ static struct error *fill_in_base(const struct part *part, const struct kallsyms
 static struct error *read_part(const struct part *part, const struct symbol_request *request,
 			       struct symtab *table)
 {
-	const struct kallsyms_hints hints = { .word_size = part->file->target.is_64 ? 8 : 4,
+	const struct kallsyms_hints hints = { .word_size = elf_word_size(part->file),
 					      .knows_load_address = true };
 	struct kallsyms_tables tables;
 	TRY(check_linked(part));

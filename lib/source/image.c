@@ -55,7 +55,7 @@ static void put_field(const struct plan *plan, size_t width, uint64_t value)
 
 static void put_word(const struct plan *plan, uint64_t value)
 {
-	put_field(plan, plan->file->target.is_64 ? 8 : 4, value);
+	put_field(plan, elf_word_size(plan->file), value);
 }
 
 static size_t size_in_file(const struct plan *plan, Elf_Type type, size_t count)
