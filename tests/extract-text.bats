@@ -93,13 +93,13 @@ kallsyms() {
 	echo '2000 T second' >b
 	{ xz <a && printf '\0\0\0\0' && xz <b; } >padded
 	for compress in zstd lz4; do
-		{ printf '\x51*M\x18\1\0\0\0-' && $compress <a && printf '\x5e*M\x18\0\0\0\0' && $compress <b; } >$compress
+		{ printf '\x51*M\x18\1\0\0\0-' && $compress <a && printf '\x5e*M\x18\0\0\0\0' && $compress <b; } >skips.$compress
 	done
 	{ lz4 <a && lz4 -l <b; } >mixed
 	# A frame without a size, of so many empty blocks that full ones would pass the limit.
 	{ printf '\x28\xb5\x2f\xfd\0\x58' && head -c 60000 /dev/zero && printf '\xd9\0\0' && cat a b; } >flushed
-	for file in padded zstd lz4 mixed flushed; do
-		assert_lines "$(ksym-extract $file | columns name)" first second
+	for file in padded skips.* mixed flushed; do
+		assert_lines "$(ksym-extract "$file" | columns name)" first second
 	done
 	{ gzip <a && gzip <b | tail -c +2; } >damaged
 	assert_fails 1 'what follows the gzip data is damaged' ksym-extract damaged

@@ -37,7 +37,7 @@ struct error *frame_table_create(const struct object *object, const struct objec
 	**table = (struct frame_table){
 		.registers = registers,
 		.object = object,
-		.debug_frames = { { object }, { debug } },
+		.debug_frames = { { .object = object }, { .object = debug } },
 		.rules = DICT_OF(const struct frame_rule *),
 	};
 	TRY(eh_frame_image_init(&(*table)->eh_image, object_headers(object)));
