@@ -32,9 +32,9 @@ static struct error *put_members(struct members members, const char *object,
 		TRY(ar_walk_next(&members.walk, &member));
 		if (!member.bytes.size)
 			break;
-		CLEANUP(listing_deinit) struct listing listing = { 0 };
-		TRY(listing_read_member(&listing, members.archive, &member, members.options));
-		TRY(put_listing(&listing, object, output));
+		CLEANUP(extraction_deinit) struct extraction extraction = { 0 };
+		TRY(extraction_read_member(&extraction, members.archive, &member, members.options));
+		TRY(put_extraction(&extraction, object, output));
 	}
 	return NULL;
 }
@@ -71,33 +71,34 @@ static struct error *work_on_members(void *context, void *worker, struct ordered
 static struct error *extract_one(const char *path, const struct extract_options *options)
 {
 	const struct span header = SPAN(SYMTAB_COLUMNS "\n");
-	CLEANUP(listing_deinit) struct listing listing = { 0 };
-	TRY(object_open(path, &listing.object));
-	if (has_members(listing.object, options)) {
+	CLEANUP(extraction_deinit) struct extraction extraction = { 0 };
+	TRY(object_open(path, &extraction.object));
+	if (has_members(extraction.object, options)) {
 		TRY(file_write(STDOUT_FILENO, header, "stdout"));
-		struct archive_job job = { path, all_members(listing.object, options) };
+		struct archive_job job = { path, all_members(extraction.object, options) };
 		return ordered_run(&(struct ordered_job){ .context = &job,
 							  .worker_size = sizeof(struct members),
 							  .take = take_members,
 							  .work = work_on_members });
 	}
-	struct error *damage = listing_read(&listing, path, options);
-	if (!listing.selection.rows)
+	struct error *damage = extraction_read(&extraction, path, options);
+	if (!extraction.selection.rows)
 		return damage;
 	struct error *err = file_write(STDOUT_FILENO, header, "stdout");
-	return error_first(err ? err : write_listing(&listing), damage);
+	return error_first(err ? err : write_extraction(&extraction), damage);
 }
 
 static struct error *put_file(const char *path, const struct extract_options *options,
 			      struct ordered_output *output)
 {
-	CLEANUP(listing_deinit) struct listing listing = { 0 };
-	TRY(object_open(path, &listing.object));
-	if (has_members(listing.object, options))
-		return error_wrap(put_members(all_members(listing.object, options), path, output),
-				  "%s", file_display_name(path));
-	struct error *damage = listing_read(&listing, path, options);
-	return error_first(put_listing(&listing, path, output), damage);
+	CLEANUP(extraction_deinit) struct extraction extraction = { 0 };
+	TRY(object_open(path, &extraction.object));
+	if (has_members(extraction.object, options))
+		return error_wrap(
+			put_members(all_members(extraction.object, options), path, output), "%s",
+			file_display_name(path));
+	struct error *damage = extraction_read(&extraction, path, options);
+	return error_first(put_extraction(&extraction, path, output), damage);
 }
 
 struct files_job {

@@ -29,10 +29,10 @@ static struct error *put_rows(const struct symtab *table, struct selection piece
 	return NULL;
 }
 
-struct error *put_listing(const struct listing *listing, const char *object,
-			  struct ordered_output *output)
+struct error *put_extraction(const struct extraction *extraction, const char *object,
+			     struct ordered_output *output)
 {
-	return put_rows(&listing->table, listing->selection, object, output);
+	return put_rows(&extraction->table, extraction->selection, object, output);
 }
 
 struct writing {
@@ -57,10 +57,10 @@ static struct error *put_piece(void *context, void *worker, struct ordered_outpu
 	return put_rows(writing->table, *(const struct selection *)worker, NULL, output);
 }
 
-struct error *write_listing(const struct listing *listing)
+struct error *write_extraction(const struct extraction *extraction)
 {
-	const bool is_small = listing->selection.count < FEW_ROWS;
-	struct writing writing = { &listing->table, listing->selection,
+	const bool is_small = extraction->selection.count < FEW_ROWS;
+	struct writing writing = { &extraction->table, extraction->selection,
 				   is_small ? SMALL_PIECE_ROWS : PIECE_ROWS };
 	return ordered_run(&(struct ordered_job){ .context = &writing,
 						  .worker_size = sizeof(struct selection),

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/ordered.h"
-#include "extract/listing.h"
+#include "extract/extraction.h"
 
 // Rows get an `object` field unless that is NULL.
-struct error *put_listing(const struct listing *listing, const char *object,
-			  struct ordered_output *output);
+struct error *put_extraction(const struct extraction *extraction, const char *object,
+			     struct ordered_output *output);
 // To standard output, on several threads.
-struct error *write_listing(const struct listing *listing);
+struct error *write_extraction(const struct extraction *extraction);

@@ -1,14 +1,14 @@
-#include "extract/listing.h"
+#include "extract/extraction.h"
 
 #include "base/file.h"
 #include "object/debug_file.h"
 
-void listing_deinit(struct listing *listing)
+void extraction_deinit(struct extraction *extraction)
 {
-	selection_deinit(&listing->selection);
-	symtab_deinit(&listing->table);
-	object_release(&listing->debug);
-	object_release(&listing->object);
+	selection_deinit(&extraction->selection);
+	symtab_deinit(&extraction->table);
+	object_release(&extraction->debug);
+	object_release(&extraction->object);
 }
 
 bool has_members(const struct object *object, const struct extract_options *options)
@@ -78,26 +78,26 @@ static struct error *check_useful(const struct object *object, const struct symt
 	return explain_stripped(object);
 }
 
-struct error *listing_read(struct listing *listing, const char *path,
-			   const struct extract_options *options)
+struct error *extraction_read(struct extraction *extraction, const char *path,
+			      const struct extract_options *options)
 {
-	struct object *object = listing->object;
-	struct symtab *table = &listing->table;
-	TRY(find_debug_file(object, path, options, &listing->debug));
+	struct object *object = extraction->object;
+	struct symtab *table = &extraction->table;
+	TRY(find_debug_file(object, path, options, &extraction->debug));
 	struct error *damage =
-		object_read_symbols(object, listing->debug, &options->request, table);
+		object_read_symbols(object, extraction->debug, &options->request, table);
 	if (!damage)
 		TRY(error_wrap(check_useful(object, table, options), "%s",
 			       file_display_name(path)));
 	else if (!table->count || table->is_hidden)
 		return damage;
-	return error_first(select_symbols(object, options, table, &listing->selection), damage);
+	return error_first(select_symbols(object, options, table, &extraction->selection), damage);
 }
 
-struct error *listing_read_member(struct listing *listing, const struct object *archive,
-				  const struct ar_member *member,
-				  const struct extract_options *options)
+struct error *extraction_read_member(struct extraction *extraction, const struct object *archive,
+				     const struct ar_member *member,
+				     const struct extract_options *options)
 {
-	TRY(ar_member_add_symbols(member, &options->request, &listing->table));
-	return select_symbols(archive, options, &listing->table, &listing->selection);
+	TRY(ar_member_add_symbols(member, &options->request, &extraction->table));
+	return select_symbols(archive, options, &extraction->table, &extraction->selection);
 }
