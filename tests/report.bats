@@ -75,10 +75,11 @@ small_archive() {
 	mkfifo live
 	capture-unpack -o cap - <live 3>&- &
 	exec 5>live
-	head -c 2000000 <(zstd -dc "$DEMO") >&5
+	zstd -dc "$DEMO" >whole
+	head -c 2000000 whole >&5
 	kill $!
 	wait $! || true
-	[[ ! -e cap && $(find . -type f) ]]
+	[[ ! -e cap && $(find cap.*.part -type f) ]]
 }
 
 @test "perf archive's output beside a directory of perf's is used" {
