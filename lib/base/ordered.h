@@ -14,6 +14,7 @@ struct ordered_output {
 	struct buffer bytes;
 	struct ordered_run *run;
 	uint64_t ticket;
+	bool is_held; // `bytes` has gaps, so it must not be spilled
 };
 
 struct ordered_job {
@@ -41,9 +42,14 @@ struct error *ordered_run(const struct ordered_job *job);
 
 struct error *ordered_write_now(struct ordered_output *output);
 
+static inline bool ordered_is_full(const struct ordered_output *output)
+{
+	enum { SPILL_SIZE = 1 << 20 };
+	return output->bytes.size >= SPILL_SIZE;
+}
+
 // Call between rows: keeps memory bounded however much one piece writes.
 static inline struct error *ordered_spill(struct ordered_output *output)
 {
-	enum { SPILL_SIZE = 1 << 20 };
-	return output->bytes.size < SPILL_SIZE ? NULL : ordered_write_now(output);
+	return ordered_is_full(output) && !output->is_held ? ordered_write_now(output) : NULL;
 }

@@ -28,11 +28,8 @@ static struct error *put_row(const struct demangle_rows *rows, const struct tabl
 static struct error *put_if_known(void *context, void *demangler, const struct table_row *row,
 				  struct table_writer *writer, bool *is_done)
 {
-	// An escape takes four bytes for one, and there are the tabs and `lang` too.
-	enum { MOST_GROWTH = 5 };
 	struct demangled result;
 	TRY(demangler_try(demangler, name_of(context, row), &result, is_done));
-	*is_done &= row->line.size + result.text.size < QUICK_ROW_MAX / MOST_GROWTH;
 	return *is_done ? put_row(context, row, result, writer) : NULL;
 }
 

@@ -19,13 +19,14 @@ static void collection_deinit(struct collection *collection)
 	resolver_deinit(&collection->resolver);
 }
 
-static struct error *bind_row(void *context, const struct table_row *row)
+static struct error *note_object(void *context, const struct table_row *row)
 {
 	struct collection *collection = context;
 	struct question question;
 	struct binding *binding;
-	return resolver_bind_row(&collection->resolver, &collection->cache, &collection->columns,
-				 row, &question, &binding);
+	bool is_ready;
+	return resolver_find_row(&collection->resolver, &collection->cache, &collection->columns,
+				 row, &question, &binding, &is_ready);
 }
 
 static struct error *add_binding(void *context, const struct binding *binding)
@@ -56,7 +57,8 @@ struct error *collect(struct table_reader *rows, const struct collect_options *o
 	if (header->count) {
 		TRY(table_require(header, "ip", &collection.columns.ip));
 		TRY(place_columns_find(&collection.columns, header));
-		TRY(table_reader_each(rows, bind_row, &collection));
+		TRY(table_reader_each(rows, note_object, &collection));
+		TRY(resolver_bind_waiting(&collection.resolver, &collection.cache));
 	}
 
 	buffer_put_string(&pack->manifest, MANIFEST_HEADER);

@@ -168,40 +168,36 @@ static struct error *find_row(struct resolver *resolver, struct resolver_cache *
 	return NULL;
 }
 
-struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache,
+struct error *resolver_find_row(struct resolver *resolver, struct resolver_cache *cache,
 				const struct place_columns *columns, const struct table_row *row,
-				struct question *question, struct binding **binding)
+				struct question *question, struct binding **binding, bool *is_ready)
 {
 	struct slot *slot;
 	TRY(find_row(resolver, cache, columns, row, question, &slot));
 	*binding = slot ? &slot->binding : NULL;
-	return slot ? bind_once(resolver, slot) : NULL;
+	*is_ready = !slot || slot->is_bound;
+	return NULL;
 }
 
-struct error *resolver_expect_row(struct resolver *resolver, struct resolver_cache *cache,
-				  const struct place_columns *columns, const struct table_row *row)
-{
-	struct question question;
-	struct slot *slot;
-	return find_row(resolver, cache, columns, row, &question, &slot);
-}
-
-struct expected {
+struct waiting {
 	struct resolver *resolver;
-	const struct dict *slots;
+	struct slot *const *slots;
 };
 
-static struct error *bind_one_expected(void *context, size_t index)
+static struct error *bind_one(void *context, size_t index)
 {
-	const struct expected *expected = context;
-	struct slot *slot = *(struct slot **)dict_value(expected->slots, (uint32_t)index);
-	return slot ? bind_once(expected->resolver, slot) : NULL;
+	const struct waiting *waiting = context;
+	return waiting->slots[index] ? bind_once(waiting->resolver, waiting->slots[index]) : NULL;
 }
 
-struct error *resolver_bind_expected(struct resolver *resolver, const struct resolver_cache *cache)
+struct error *resolver_bind_waiting(struct resolver *resolver, struct resolver_cache *cache)
 {
-	struct expected expected = { resolver, &cache->slots };
-	return parallel_for(cache->slots.count, bind_one_expected, &expected);
+	const uint32_t first = cache->bound_count;
+	if (first == cache->slots.count)
+		return NULL;
+	cache->bound_count = cache->slots.count;
+	struct waiting waiting = { resolver, dict_value(&cache->slots, first) };
+	return parallel_for(cache->slots.count - first, bind_one, &waiting);
 }
 
 void resolver_answer(struct binding *binding, const struct question *question,

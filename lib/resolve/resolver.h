@@ -21,20 +21,20 @@ void resolver_deinit(struct resolver *resolver);
 // One for each thread, so that known objects need no lock. An all-zero one is empty.
 struct resolver_cache {
 	struct dict slots;
+	uint32_t bound_count; // the slots before this one are ready
 	struct buffer key, latest_key;
 	struct slot *latest;
 };
 
 void resolver_cache_deinit(struct resolver_cache *cache);
 
-// Notes a row's object, so that resolver_bind_expected() can load it beside the others.
-struct error *resolver_expect_row(struct resolver *resolver, struct resolver_cache *cache,
-				  const struct place_columns *columns, const struct table_row *row);
-struct error *resolver_bind_expected(struct resolver *resolver, const struct resolver_cache *cache);
-// `binding` becomes NULL for a row without an object.
-struct error *resolver_bind_row(struct resolver *resolver, struct resolver_cache *cache,
+// `binding` becomes NULL for a row without an object. One that is not ready waits for
+// resolver_bind_waiting(), which loads all such objects side by side.
+struct error *resolver_find_row(struct resolver *resolver, struct resolver_cache *cache,
 				const struct place_columns *columns, const struct table_row *row,
-				struct question *question, struct binding **binding);
+				struct question *question, struct binding **binding,
+				bool *is_ready);
+struct error *resolver_bind_waiting(struct resolver *resolver, struct resolver_cache *cache);
 void resolver_answer(struct binding *binding, const struct question *question,
 		     struct answer *answer);
 

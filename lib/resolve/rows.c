@@ -7,7 +7,6 @@ struct resolve_worker {
 	struct resolver_cache cache;
 	struct source_frames frames;
 	struct memo memo;
-	bool has_previewed, has_bound_expected;
 };
 
 void resolve_rows_deinit(struct resolve_rows *rows)
@@ -50,6 +49,7 @@ static struct error *bind_columns(void *context, struct table_header *header,
 		buffer_put_string(&rows->writes, ANSWER_COLUMNS "\t" SOURCE_COLUMNS);
 	else
 		buffer_put_string(&rows->writes, ANSWER_COLUMNS);
+	rows->is_renumbered = plan->single_threaded;
 	plan->writes = buffer_string(&rows->writes);
 	return buffer_check(&rows->writes);
 }
@@ -83,42 +83,27 @@ static bool is_memoised(const struct resolve_rows *rows)
 	return !rows->is_bare && line_detail(rows) != LINES_WITH_INLINES;
 }
 
-static struct error *answer_row(struct resolve_rows *rows, struct resolve_worker *worker,
-				const struct table_row *row, struct question *question,
-				struct answer *answer)
+static struct error *write_answer(struct resolve_rows *rows, struct resolve_worker *worker,
+				  const struct table_row *row, const struct question *question,
+				  const struct answer *answer, struct table_writer *writer)
 {
-	if (rows->is_bare)
-		return answer_bare(rows, row, question, answer);
-	struct binding *binding;
-	TRY(resolver_bind_row(rows->resolver, &worker->cache, &rows->place, row, question,
-			      &binding));
-	resolver_answer(binding, question, answer);
-	return NULL;
-}
-
-static struct error *write_anew(struct resolve_rows *rows, struct resolve_worker *worker,
-				const struct table_row *row, struct table_writer *writer)
-{
-	struct question question;
-	struct answer answer;
-	TRY(answer_row(rows, worker, row, &question, &answer));
 	static const struct source_frame unknown = { 0 };
 	const struct source_frame *frames = &unknown;
 	size_t count = 1;
-	if (line_detail(rows) != LINES_NONE && answer.code && answer.has_address) {
-		TRY(error_wrap(source_map_find(answer.code->lines, answer.section,
-					       answer.address - question.is_caller,
+	if (line_detail(rows) != LINES_NONE && answer->code && answer->has_address) {
+		TRY(error_wrap(source_map_find(answer->code->lines, answer->section,
+					       answer->address - question->is_caller,
 					       &worker->frames),
-			       "%s", answer.code->file.path));
+			       "%s", answer->code->file.path));
 		frames = worker->frames.items;
 		count = worker->frames.count;
 	}
 	if (line_detail(rows) == LINES_WITH_INLINES)
-		return expansion_write(&rows->expansion, row, &answer, frames, count, writer);
+		return expansion_write(&rows->expansion, row, answer, frames, count, writer);
 
 	struct buffer *out = table_writer_begin(writer, row);
 	const size_t start = out->size;
-	answer_put(&answer, answer.name, out);
+	answer_put(answer, answer->name, out);
 	if (line_detail(rows) == LINES_ONLY)
 		source_put(frames, out);
 	if (is_memoised(rows) && !out->failed)
@@ -126,43 +111,68 @@ static struct error *write_anew(struct resolve_rows *rows, struct resolve_worker
 	return table_writer_end(writer, row);
 }
 
-static struct error *resolve_row(void *context, void *state, const struct table_row *row,
-				 struct table_writer *writer)
+// Writes nothing if the row's object has yet to be loaded.
+static struct error *write_anew(struct resolve_rows *rows, struct resolve_worker *worker,
+				const struct table_row *row, struct table_writer *writer,
+				bool *is_done)
+{
+	struct question question;
+	struct answer answer;
+	if (rows->is_bare) {
+		TRY(answer_bare(rows, row, &question, &answer));
+	} else {
+		struct binding *binding;
+		TRY(resolver_find_row(rows->resolver, &worker->cache, &rows->place, row, &question,
+				      &binding, is_done));
+		if (!*is_done)
+			return NULL;
+		resolver_answer(binding, &question, &answer);
+	}
+	return write_answer(rows, worker, row, &question, &answer, writer);
+}
+
+static struct error *resolve_if_loaded(void *context, void *state, const struct table_row *row,
+				       struct table_writer *writer, bool *is_done)
 {
 	struct resolve_rows *rows = context;
 	struct resolve_worker *worker = state;
-	if (!worker->has_bound_expected) {
-		worker->has_bound_expected = true;
-		TRY(resolver_bind_expected(rows->resolver, &worker->cache));
-	}
+	*is_done = true;
 	if (line_detail(rows) == LINES_WITH_INLINES && expansion_is_done(&rows->expansion, row))
 		return expansion_keep(&rows->expansion, row, writer);
 	const struct span fields =
 		is_memoised(rows) ? memo_find(&worker->memo, &rows->place, row) : SPAN("");
 	if (!fields.size)
-		return write_anew(rows, worker, row, writer);
+		return write_anew(rows, worker, row, writer, is_done);
 	buffer_put(table_writer_begin(writer, row), fields);
 	return table_writer_end(writer, row);
 }
 
-// The first block has most of the objects, which are then loaded side by side.
-static bool is_first_block(void *state)
+// Nodes that are numbered anew must be written in their order, so all wait, and only their objects
+// are noted.
+static struct error *resolve_quickly(void *context, void *state, const struct table_row *row,
+				     struct table_writer *writer, bool *is_done)
 {
+	struct resolve_rows *rows = context;
 	struct resolve_worker *worker = state;
-	const bool is_first = !worker->has_previewed;
-	worker->has_previewed = true;
-	return is_first;
+	if (!rows->is_renumbered)
+		return resolve_if_loaded(rows, worker, row, writer, is_done);
+	*is_done = false;
+	struct question question;
+	struct binding *binding;
+	bool is_ready;
+	return rows->is_bare ? NULL :
+			       resolver_find_row(rows->resolver, &worker->cache, &rows->place, row,
+						 &question, &binding, &is_ready);
 }
 
-static struct error *expect_row(void *context, void *state, const struct table_row *row)
+static struct error *resolve_row(void *context, void *state, const struct table_row *row,
+				 struct table_writer *writer)
 {
 	const struct resolve_rows *rows = context;
 	struct resolve_worker *worker = state;
-	// A bad row is reported in its turn.
-	if (!rows->is_bare)
-		error_destroy(
-			resolver_expect_row(rows->resolver, &worker->cache, &rows->place, row));
-	return NULL;
+	TRY(resolver_bind_waiting(rows->resolver, &worker->cache));
+	bool is_done;
+	return resolve_if_loaded(context, worker, row, writer, &is_done);
 }
 
 static void release_worker(void *context, void *state)
@@ -180,8 +190,7 @@ struct table_filter resolve_rows_filter(struct resolve_rows *rows)
 		.context = rows,
 		.worker_size = sizeof(struct resolve_worker),
 		.bind = bind_columns,
-		.preview = expect_row,
-		.wants_preview = is_first_block,
+		.map_quickly = resolve_quickly,
 		.map = resolve_row,
 		.release = release_worker,
 	};

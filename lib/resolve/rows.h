@@ -16,6 +16,7 @@ struct resolve_rows {
 	struct binding bare_binding;
 	struct place_columns place;
 	struct expansion expansion;
+	bool is_renumbered;
 	struct buffer writes;
 };
 

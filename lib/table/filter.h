@@ -5,8 +5,6 @@
 #include "table/reader.h"
 #include "table/writer.h"
 
-enum { QUICK_ROW_MAX = 256 << 10 };
-
 // What a filter answers to the header.
 struct table_plan {
 	// The columns it writes, with a tab between them.
@@ -23,13 +21,8 @@ struct table_filter {
 
 	// Looks up the columns that `map` reads. Not called for an input without any line.
 	struct error *(*bind)(void *context, struct table_header *header, struct table_plan *plan);
-	// Optional. Sees a block's rows before `map` gets the first, to start work early.
-	struct error *(*preview)(void *context, void *worker, const struct table_row *row);
-	// With `preview`: whether this block is worth reading twice.
-	bool (*wants_preview)(void *worker);
 	// Optional. Sees each row first, for work that is cheaper in batches. It either writes the
-	// row, in at most QUICK_ROW_MAX bytes, or leaves it for `map` to get with the block's
-	// others.
+	// row, or leaves it for `map` to get with the block's others.
 	struct error *(*map_quickly)(void *context, void *worker, const struct table_row *row,
 				     struct table_writer *writer, bool *is_done);
 	// Writes any number of rows for this one. An error gains the file and line.
