@@ -2,8 +2,6 @@
 #include "common/cli.h"
 #include "unpack/layout.h"
 
-static const uint64_t DEFAULT_LIMIT = UINT64_C(16) << 30;
-
 static const char *scratch;
 static bool null_terminated;
 
@@ -45,9 +43,7 @@ int main(int argc, char **argv)
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (!scratch || !operands[0] || operands[1])
 		cli_misuse("give -o DIR and one archive");
-	struct unpack_budget budget = { .byte_limit = DEFAULT_LIMIT };
-	const char *limit = getenv("SYMPIPE_UNPACK_LIMIT");
-	if (limit && !parse_decimal(span_of(limit), &budget.byte_limit))
-		cli_misuse("SYMPIPE_UNPACK_LIMIT: '%s' is not a number of bytes", limit);
+	struct unpack_budget budget;
+	cli_check_option(NULL, unpack_budget_init(&budget));
 	return cli_finish(run(operands[0], budget));
 }

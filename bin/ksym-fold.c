@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/contents.h"
 #include "common/cli.h"
 #include "fold/job.h"
 #include "fold/kallsyms_choice.h"

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/file.h"
 #include "common/cli.h"
 #include "samples/job.h"
 
@@ -58,7 +59,6 @@ static struct error *run(void)
 
 int main(int argc, char **argv)
 {
-	static const char *const only_stdin[] = { "-", NULL };
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (tally && stacks)
 		cli_misuse("give --tally or --stacks, not both");
@@ -66,7 +66,7 @@ int main(int argc, char **argv)
 		cli_misuse("--announce needs --tally");
 	if (!operands[0] && isatty(STDIN_FILENO))
 		cli_misuse("name a capture, such as perf.data");
-	job.paths = operands[0] ? operands : only_stdin;
+	job.paths = file_operands(operands);
 	struct error *err = run();
 	selection_deinit(&job.selection);
 	return cli_finish(err);

@@ -130,7 +130,15 @@ assert_story() {
 	tail -c +17 one.data | head -c 144 >events
 	for _ in {1..15}; do cat events events >doubled && mv doubled events; done
 	head -c 16 one.data | cat - events >many.data
-	assert_fails 1 'limit of 16384 events' timeout 10 bash -c 'ulimit -v 100000; exec perf-samples many.data'
+	assert_refuses_quickly 100 'limit of 16384 events' perf-samples many.data
+}
+
+@test "a compressed capture that unpacks to more than the limit is refused" {
+	capture 'sample ip=1' >perf.data
+	{ cat perf.data && head -c 50M /dev/zero; } | zstd -q >padded.zst
+	assert_equal "$(perf-samples padded.zst | columns samples)" 1
+	SYMPIPE_UNPACK_LIMIT=1000000 assert_refuses_quickly 100 'padded.zst: unpacks to more than the limit of 1000000 bytes' \
+		perf-samples padded.zst
 }
 
 @test "a killed recorder's samples are read, with a message and status 1" {

@@ -191,7 +191,7 @@ marked() {
 	assert_fails 1 'offset 2: a line is longer than the limit of 8 MiB' sym-idlemark < <(echo a && cat long && echo x)
 	{ seq -s $'\t' -f c%g 4095 | sed 's/$/\tname/' && seq -s $'\t' 4095 | sed 's/$/\tdo_idle/; p; p'; } >wide
 	assert_lines "$(sym-idlemark wide | columns c4095,idle)" '4095|1' '4095|1' '4095|1'
-	assert_fails 1 '4097 columns are more than the limit of 4096' sym-idlemark < <(seq -s $'\t' 4097)
+	assert_refuses_quickly 64 '4097 columns are more than the limit of 4096' sym-idlemark < <(seq -s $'\t' 4097)
 }
 
 @test "an endless line is refused quickly in little memory, also from zstd" {

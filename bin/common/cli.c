@@ -51,7 +51,9 @@ void cli_check_option(const char *option, struct error *err)
 {
 	if (!err)
 		return;
-	cli_warn("--%s: %s", option, error_message(err));
+	if (option)
+		err = error_wrap(err, "--%s", option);
+	cli_warn("%s", error_message(err));
 	error_destroy(err);
 	exit_for_misuse();
 }

@@ -45,10 +45,9 @@ uint64_t cli_hex(const char *option, const char *value);
 
 void cli_warn(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void cli_misuse(const char *format, ...) PRINTF_LIKE(1);
-// If there is an error, it is misuse: an option's value was wrong.
+// If there is an error, it is misuse: an option's value was wrong or, without one, the environment.
 void cli_check_option(const char *option, struct error *err);
-// Prints and destroys the error, if there is one. Returns the exit status: `return
-// cli_finish(run())`.
+// Prints and destroys the error, if there is one, and returns the exit status.
 int cli_finish(struct error *err);
 
 // Runs a row filter over the operands.

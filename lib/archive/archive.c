@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/contents.h"
 #include "base/path.h"
 #include "object/debug_file.h"
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/contents.h"
 #include "base/number.h"
 #include "elf/identity.h"
 #include "object/debug_file.h"

@@ -6,7 +6,7 @@
 
 #include "arch.h"
 #include "archive/host.h"
-#include "base/file.h"
+#include "base/contents.h"
 
 // Smaller than any kernel.
 enum { IMAGE_SMALLEST = 256 << 10 };

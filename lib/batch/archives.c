@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/contents.h"
 #include "batch/stamp.h"
 #include "unpack/companion.h"
 

@@ -1,5 +1,6 @@
 #include "batch/merge.h"
 
+#include "base/contents.h"
 #include "base/output.h"
 #include "batch/plan.h"
 #include "batch/stamp.h"

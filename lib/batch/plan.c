@@ -5,6 +5,7 @@
 #include "base/dict.h"
 #include "base/hash.h"
 #include "base/output.h"
+#include "base/replace.h"
 #include "batch/archives.h"
 #include "batch/stamp.h"
 #include "table/fields.h"

@@ -3,7 +3,7 @@
 #include <fts.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/contents.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "unpack/companion.h"

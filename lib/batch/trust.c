@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/file.h"
+#include "base/contents.h"
 #include "stacks/read.h"
 #include "stacks/stable_name.h"
 #include "table/reader.h"

@@ -1,7 +1,7 @@
 #include "fold/tails.h"
 
-#include "base/file.h"
 #include "base/parallel.h"
+#include "base/replace.h"
 #include "fold/tail_sort.h"
 
 enum { WORTH_THREADS = 4096, LOOK_AHEAD = 16, WRITE_SIZE = 256 << 10 };

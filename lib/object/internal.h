@@ -1,7 +1,7 @@
 // What the files of this folder share.
 #pragma once
 
-#include "base/file.h"
+#include "base/contents.h"
 #include "kernel/tables.h"
 #include "object/object.h"
 

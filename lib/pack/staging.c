@@ -4,7 +4,8 @@
 #include <limits.h>
 #include <sys/stat.h>
 
-#include "base/file.h"
+#include "base/contents.h"
+#include "base/replace.h"
 
 // Room in a name for what file_replace() adds while it writes.
 enum { DRAFT_SUFFIX_SIZE = 16 };

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/budget.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/path.h"
@@ -90,8 +91,12 @@ static struct error *spool(struct stream *stream, struct span head, int *fd)
 	*fd = mkostemp(path, O_CLOEXEC);
 	if (*fd < 0 || unlink(path) != 0)
 		return error_errno("%s", path);
+	struct unpack_budget budget;
+	TRY(unpack_budget_init(&budget));
 	char block[1 << 16];
 	for (struct span bytes = head; bytes.size;) {
+		if (stream_is_compressed(stream))
+			TRY(unpack_budget_spend(&budget, bytes.size));
 		TRY(file_write(*fd, bytes, path));
 		bytes.data = block;
 		TRY(stream_read(stream, block, sizeof(block), &bytes.size));

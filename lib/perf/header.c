@@ -1,6 +1,6 @@
 #include "perf/header.h"
 
-#include "base/file.h"
+#include "base/contents.h"
 
 enum { SECTION_SIZE = 16, FEATURE_WORDS = 4, EVENT_TYPE_SIZE = 72 };
 

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/contents.h"
 #include "base/dict.h"
 #include "base/output.h"
 #include "flame/markup.h"

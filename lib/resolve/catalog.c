@@ -1,6 +1,6 @@
 #include "resolve/catalog.h"
 
-#include "base/file.h"
+#include "base/contents.h"
 #include "base/number.h"
 
 static struct error *load_path(const struct catalog *catalog, const char *path,

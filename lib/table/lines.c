@@ -27,10 +27,9 @@ struct line_source {
 
 struct error *line_source_create(const char *const *paths, struct line_source **source)
 {
-	static const char *const only_stdin[] = { "-", NULL };
 	AUTO(line_source) *created = NULL;
 	TRY(ALLOCATE(created, 1));
-	created->paths = paths[0] ? paths : only_stdin;
+	created->paths = file_operands(paths);
 	created->stop_fd = eventfd(0, EFD_CLOEXEC);
 	if (created->stop_fd < 0)
 		return error_errno("eventfd");

@@ -111,3 +111,8 @@ struct error *stream_read(struct stream *stream, char *place, size_t size, size_
 	stream->unread.pos += *got;
 	return NULL;
 }
+
+bool stream_is_compressed(const struct stream *stream)
+{
+	return stream->zstd;
+}

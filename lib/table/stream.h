@@ -1,6 +1,8 @@
 // The bytes of one file or pipe, unpacked if they are zstd.
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/memory.h"
 
 struct stream;
@@ -12,3 +14,5 @@ DEFINE_AUTO(stream)
 
 // Waits for at least one byte; `got` is 0 at the end. The caller adds the file's name to an error.
 struct error *stream_read(struct stream *stream, char *place, size_t size, size_t *got);
+// Known once something has been read.
+bool stream_is_compressed(const struct stream *stream);

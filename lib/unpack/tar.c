@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -74,13 +73,7 @@ static struct error *charge(struct unpack_budget *budget, struct archive_entry *
 {
 	if (++budget->members > MEMBER_LIMIT)
 		return error_create("more than the limit of %d members", MEMBER_LIMIT);
-	const uint64_t size = (uint64_t)archive_entry_size(entry);
-	if (size > budget->byte_limit - budget->bytes)
-		return error_create("unpacks to more than the limit of %" PRIu64
-				    " bytes; SYMPIPE_UNPACK_LIMIT sets another",
-				    budget->byte_limit);
-	budget->bytes += size;
-	return NULL;
+	return unpack_budget_spend(budget, (uint64_t)archive_entry_size(entry));
 }
 
 // As tar does, this takes an absolute name to count from the archive's top.

@@ -2,7 +2,9 @@
 #include <elfutils/libdwelf.h>
 #include <stdio.h>
 
+#include "base/contents.h"
 #include "base/output.h"
+#include "base/replace.h"
 
 struct name {
 	struct span text;

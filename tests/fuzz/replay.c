@@ -1,5 +1,5 @@
 // Stands in for libFuzzer's main: runs a target once on each file.
-#include "base/file.h"
+#include "base/contents.h"
 #include "target.h"
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
 // Tail merging and token spelling against plain, slow versions, on seeded random strings.
 // Leaves the file `blob` in the current directory.
-#include "base/file.h"
+#include "base/contents.h"
 #include "fold/tails.h"
 #include "fold/training.h"
 #include "property.h"
