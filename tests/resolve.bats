@@ -279,25 +279,37 @@ app_capture() {
 }
 
 @test "a program that is overwritten in place during the recording has no names, also from a pack" {
-	need_perf
-	busy_program app first_version
-	busy_program next second_version
-	perf record -q -e cpu-clock -o perf.data sh -c './app; cp next app'
-	assert_equal "$(hottest_name perf.data)" '|mismatch'
+	program app "$NEW" "$(code new 64)"
+	program library "$OLD" "$(code work 64)"
+	# Records count from boot. The capture ends after the overwriting.
+	overwritten() {
+		capture "host -- $(uname -n)" "buildid id=${NEW#0x} -- $PWD/app" "buildid id=${OLD#0x} -- $PWD/library" \
+			"mmap time=$1 start=0x400000 $(stat -c 'major=%Hd minor=%Ld inode=%i' app) -- $PWD/app" \
+			"mmap time=$1 start=0x7000000 -- $PWD/library" "sample time=$1 ip=0x401000" "sample time=$1 ip=0x7001000" \
+			>perf.data
+		touch -d '+200 seconds' app
+		touch -d '+300 seconds' perf.data
+	}
+	now=$(cut -d . -f 1 /proc/uptime)
+	overwritten $(((now + 250) * 10 ** 9))
+	assert_lines "$(perf-samples perf.data | sym-resolve | columns name,status)" 'new|ok' 'work|ok'
+	overwritten $(((now + 100) * 10 ** 9))
+	assert_lines "$(perf-samples perf.data | sym-resolve | columns name,status)" '|mismatch' 'work|ok'
+
 	capture-pack -o pack.tar perf.data
 	mkdir cap && tar -C cap -xf pack.tar
-	# Elsewhere, rows have the header's id, and the successor may be at hand.
-	perf-samples --tally perf.data | grep -F -e build_id -e "$PWD/app" |
-		mawk -F '\t' -v OFS='\t' -v id="$(readelf -n app | mawk '/Build ID/ { print $3 }')" \
-			'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i } NR > 1 { $at["build_id"] = id; $at["origin"] = "" } 1' >rows
-	assert_equal "$(sym-resolve --archive cap rows | columns name,status | sort -u)" '|mismatch'
+	# On another machine the row has the header's id, and the successor may be at hand.
+	touch -d '+400 seconds' app
+	assert_lines "$(resolved build_id,status)" "${NEW#0x}|mismatch" "${OLD#0x}|ok"
 }
 
-@test "a program that is built during the recording, or rebuilt after it, keeps its names" {
+@test "a program that is built or copied before it runs, or rebuilt after the recording, keeps its names" {
 	need_perf
 	busy_program original first_version
-	perf record -q -e cpu-clock -o perf.data sh -c 'cp original app; ./app'
-	assert_equal "$(hottest_name perf.data)" 'first_version|ok'
+	for _ in new existing; do
+		perf record -q -e cpu-clock -o perf.data sh -c 'cp original app; sleep 0.2; ./app'
+		assert_equal "$(hottest_name perf.data)" 'first_version|ok'
+	done
 	rm app
 	busy_program app second_version
 	cp perf.data copy.data

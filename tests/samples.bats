@@ -288,9 +288,11 @@ short_lives() {
 
 @test "a process keeps its mappings just after its exit, and while any thread lives" {
 	capture 'mmap time=1 pid=2 start=0x400000 -- /two' 'mmap time=1 pid=3 start=0x400000 -- /three' \
-		'fork time=2 pid=3 tid=4 parent=3' 'exit time=3 pid=3' "$(short_lives 100 2000)" \
+		'mmap time=1 pid=5 start=0x400000 -- /five' 'comm time=1 pid=5 tid=6 -- attached' 'exit time=2 pid=5 tid=7' \
+		'fork time=2 pid=3 tid=4 parent=3' 'exit time=3 pid=3' 'exit time=3 pid=5' "$(short_lives 100 2000)" \
+		'sample time=9003 pid=5 tid=6 ip=0x400010' \
 		'exit time=9000 pid=2' 'sample time=9001 pid=2 ip=0x400010' 'sample time=9002 pid=3 tid=4 ip=0x400010' >perf.data
-	assert_lines "$(perf-samples perf.data | columns object)" /two /three
+	assert_lines "$(perf-samples perf.data | columns object)" /two /three /five
 }
 
 @test "seeded address spaces agree with an array of every address" {

@@ -36,14 +36,12 @@ static bool is_on_device(const struct statx *status, const struct file_key *key)
 	return status->stx_dev_major == key->major && status->stx_dev_minor == key->minor;
 }
 
-// A file that is older than the recording has no business changing during it. One that the
-// recording saw being built is written until just before it runs.
+// A file that was born after it was mapped shows only that the clocks could not be matched.
 static bool was_overwritten(const struct statx *file, const struct file_use *use)
 {
 	const uint64_t modified = statx_nanoseconds(file->stx_mtime);
-	const bool is_older =
-		(file->stx_mask & STATX_BTIME) && statx_nanoseconds(file->stx_btime) < use->start;
-	return modified > (is_older ? use->start : use->first_mapped) && modified <= use->end;
+	const uint64_t born = file->stx_mask & STATX_BTIME ? statx_nanoseconds(file->stx_btime) : 0;
+	return born <= use->first_mapped && modified > use->first_mapped && modified <= use->end;
 }
 
 static bool has_build_id(const char *path, struct span recorded)

@@ -98,6 +98,18 @@ static struct error *apply_ksymbol(struct machine *machine, struct cursor *curso
 	return address_space_map(&machine->registered, mapping);
 }
 
+// Of a thread that was already running, perf may tell only the name.
+static struct error *count_thread(struct machine *machine, uint32_t pid, uint32_t tid)
+{
+	struct task *thread = machine_task(machine, tid), *process;
+	if (pid == tid || thread->is_counted)
+		return NULL;
+	thread->is_counted = true;
+	TRY(add_task(machine, pid, &process));
+	process->other_threads++;
+	return NULL;
+}
+
 static struct error *apply_comm(struct machine *machine, struct cursor *cursor, uint16_t misc)
 {
 	uint32_t pid, tid;
@@ -112,7 +124,7 @@ static struct error *apply_comm(struct machine *machine, struct cursor *cursor, 
 		process->has_exited = false;
 		process->other_threads = 0;
 	}
-	return NULL;
+	return count_thread(machine, pid, tid);
 }
 
 static struct error *apply_fork(struct machine *machine, struct cursor *cursor, uint16_t misc)
@@ -137,10 +149,7 @@ static struct error *apply_fork(struct machine *machine, struct cursor *cursor, 
 	};
 	drop_mappings(child);
 	*child = born;
-	struct task *process = pid == tid ? NULL : machine_task(machine, pid);
-	if (process)
-		process->other_threads++;
-	return NULL;
+	return count_thread(machine, pid, tid);
 }
 
 static bool is_gone(const struct task *process)
@@ -155,10 +164,12 @@ static struct error *apply_exit(struct machine *machine, struct cursor *cursor)
 	TRY(cursor_skip(cursor, sizeof(uint32_t)));
 	TRY(cursor_u32(cursor, &tid));
 	struct task *process = machine_task(machine, pid);
-	if (process && pid == tid)
-		process->has_exited = true;
-	else if (process && process->other_threads)
-		process->other_threads--;
+	struct task *thread = machine_task(machine, tid);
+	if (!process || !thread)
+		return NULL;
+	process->has_exited |= pid == tid;
+	process->other_threads -= thread->is_counted && process->other_threads;
+	thread->is_counted = false;
 	if (!is_gone(process))
 		return NULL;
 

@@ -9,6 +9,7 @@ struct task {
 	// Of a process: whether its first thread has ended, and how many others are known to live.
 	bool has_exited;
 	uint32_t other_threads;
+	bool is_counted; // of a thread: it is one of those others
 	struct address_space *space;
 	// Until the new program's first sample, the kernel's samples lead back into the old one.
 	struct address_space *space_before_exec;

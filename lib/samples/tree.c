@@ -46,13 +46,13 @@ static struct error *grow_slots(struct sample_tree *tree)
 	TRY(ALLOCATE(slots, slot_count));
 	prefer_huge_pages(slots, slot_count * sizeof(*slots));
 	const uint32_t mask = (uint32_t)slot_count - 1;
-	for (const struct node_slot *old = tree->slots; old < tree->slots + old_count; old++) {
-		if (!old->node)
+	for (size_t old = 0; old < old_count; old++) {
+		if (!tree->slots[old].node)
 			continue;
-		uint32_t i = old->hash;
+		uint32_t i = tree->slots[old].hash;
 		while (slots[i & mask].node)
 			i++;
-		slots[i & mask] = *old;
+		slots[i & mask] = tree->slots[old];
 	}
 	free(tree->slots);
 	tree->slots = slots;
