@@ -86,6 +86,9 @@ kallsyms() {
 	printf '%s\n' '5040 40 old' '5000 100 new' '5080 10 newest' >perf-1.map
 	ksym-extract --for-resolve perf-1.map >rows
 	assert_lines "$(printf '%s\n' 5050 5088 | sym-resolve --symbols rows | columns name)" new newest
+	printf '%s\n' '5000 100 oldest' '5040 40 middle' '5030 20 newest' >perf-1.map
+	ksym-extract --for-resolve perf-1.map >rows
+	assert_lines "$(printf '%s\n' 5020 5048 5060 5090 | sym-resolve --symbols rows | columns name)" oldest newest middle oldest
 }
 
 @test "every stream of a compressed map is read, past padding and skippable frames" {

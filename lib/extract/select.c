@@ -47,18 +47,28 @@ static bool is_wanted(const struct symbol *symbol, const struct extract_options 
 	return options->all || !(symbol->flags & SYMBOL_SPECIAL);
 }
 
-// Rows have no order in time, so code that a JIT has since overwritten would get its name back.
-static struct error *drop_replaced(const struct symtab *table, struct selection *selection)
+// Rows have no order in time: the one that starts later shows. That is right for JIT code unless an
+// entry's start was overwritten, so of such an entry only what is left becomes rows.
+static struct error *cut_overwritten(struct symtab *table)
 {
 	AUTO(symbol_lookup) *lookup = NULL;
 	TRY(symbol_lookup_create(table, &lookup));
-	size_t kept = 0;
-	for (size_t i = 0; i < selection->count; i++) {
-		const struct sort_item row = selection->rows[i];
-		if (symbol_lookup_find(lookup, row.key).symbol == &table->symbols[row.value])
-			selection->rows[kept++] = row;
+	CLEANUP(symtab_deinit) struct symtab left = { 0 };
+	struct symbol_stretch stretch;
+	for (size_t i = 0; symbol_lookup_stretch(lookup, i, &stretch); i++) {
+		if (!stretch.symbol)
+			continue;
+		struct symbol row = *stretch.symbol;
+		if (symbol_lookup_find(lookup, row.address).symbol != stretch.symbol) {
+			row.address = stretch.start;
+			row.size = stretch.end - stretch.start;
+		}
+		if (row.address == stretch.start)
+			TRY(symtab_add(&left, &row));
 	}
-	selection->count = kept;
+	table->count = 0;
+	for (size_t i = 0; i < left.count; i++)
+		TRY(symtab_add(table, &left.symbols[i]));
 	return NULL;
 }
 
@@ -67,6 +77,8 @@ struct error *select_symbols(const struct object *object, const struct extract_o
 {
 	if (options->infer_sizes)
 		TRY(infer_sizes(table));
+	if (options->for_resolve && table->is_chronological)
+		TRY(cut_overwritten(table));
 	if (options->for_resolve) {
 		object_trim_symbols(object, table);
 		TRY(add_section_rows(table));
@@ -76,7 +88,5 @@ struct error *select_symbols(const struct object *object, const struct extract_o
 		if (is_wanted(&table->symbols[i], options))
 			selection->rows[selection->count++] =
 				(struct sort_item){ table->symbols[i].address, i };
-	if (options->for_resolve && table->is_chronological)
-		TRY(drop_replaced(table, selection));
 	return options->table_order ? NULL : sort_by_address(selection->rows, selection->count);
 }

@@ -254,6 +254,19 @@ struct symbol_match symbol_lookup_find_in(const struct symbol_lookup *lookup, st
 	return find_in_run(lookup, lookup->section_runs[*number], address);
 }
 
+bool symbol_lookup_stretch(const struct symbol_lookup *lookup, size_t number,
+			   struct symbol_stretch *stretch)
+{
+	const struct ranges *ranges = &lookup->ranges;
+	if (number + 1 >= lookup->whole.limit)
+		return false;
+	const uint32_t owner = ranges->owners[number];
+	*stretch =
+		(struct symbol_stretch){ owner == NO_OWNER ? NULL : &lookup->table->symbols[owner],
+					 ranges->starts[number], ranges->starts[number + 1] };
+	return true;
+}
+
 uint64_t symbol_lookup_size(const struct symbol_lookup *lookup, const struct symbol *symbol)
 {
 	const struct symtab *table = lookup->table;

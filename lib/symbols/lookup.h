@@ -24,6 +24,16 @@ struct symbol_match symbol_lookup_find(const struct symbol_lookup *lookup, uint6
 struct symbol_match symbol_lookup_find_in(const struct symbol_lookup *lookup, struct span section,
 					  uint64_t address);
 
+// Where each symbol shows: the stretches of addresses from number 0 up, in a table without
+// relative sections. `symbol` is NULL in a gap. False past the last.
+struct symbol_stretch {
+	const struct symbol *symbol;
+	uint64_t start, end;
+};
+
+bool symbol_lookup_stretch(const struct symbol_lookup *lookup, size_t number,
+			   struct symbol_stretch *stretch);
+
 // The size of one of the table's symbols: its own, or else that of the match that starts at its
 // address. 0 for labels and for markers that name nothing.
 uint64_t symbol_lookup_size(const struct symbol_lookup *lookup, const struct symbol *symbol);
