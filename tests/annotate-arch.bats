@@ -254,6 +254,14 @@ check_library() {
 	ins-annotate code.so | columns mnemonic,target_name | grep -x 'bl|f'
 }
 
+@test "the header of ARM's PLT is A32 in a Thumb library" {
+	library=/usr/arm-linux-gnueabihf/lib/libm.so.6
+	need_file $library
+	start=$(objdump -h $library | mawk '$2 == ".plt" { print $4 }')
+	diff <(objdump -d -j .plt --no-show-raw-insn $library | mawk -F '\t' '/^ +[0-9a-f]+:/ && ++count <= 4 { print $2 }') \
+		<(ins-annotate $library | columns addr,mnemonic | grep -A 3 "^0x0*$start|" | cut -d '|' -f 2)
+}
+
 @test "PLT stubs are named as objdump names them" {
 	for triplet in aarch64-linux-gnu i686-linux-gnu riscv64-linux-gnu s390x-linux-gnu sparc64-linux-gnu arm-linux-gnueabihf; do
 		library=/usr/$triplet/lib/libm.so.6

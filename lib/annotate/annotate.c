@@ -7,7 +7,7 @@
 #include "annotate/file.h"
 #include "annotate/rows.h"
 #include "annotate/text.h"
-#include "base/file.h"
+#include "base/contents.h"
 
 // UTF-16 and captures have zero bytes too, but the table reader explains those better.
 static bool is_binary(struct span start)
@@ -22,7 +22,6 @@ static bool is_binary(struct span start)
 // A pipe cannot be read from its start again, so what comes through it is copied to memory.
 static struct error *copy_to_stdin(struct line_source *source)
 {
-	const uint64_t limit = UINT64_C(2) << 30;
 	AUTO_CLOSE int copy = memfd_create("input", MFD_CLOEXEC);
 	if (copy < 0)
 		return error_errno("memfd_create");
@@ -31,10 +30,7 @@ static struct error *copy_to_stdin(struct line_source *source)
 	do {
 		TRY(line_source_next(source, &block));
 		size += block.bytes.size;
-		if (size > limit)
-			return error_create(
-				"%s: more than 2 GiB from a stream; save it to a file first",
-				block.file);
+		TRY(error_wrap(check_stream_size(size), "%s", block.file));
 		TRY(file_write(copy, buffer_span(&block.bytes), "a copy of the input"));
 	} while (block.bytes.size);
 	if (lseek(copy, 0, SEEK_SET) < 0 || dup2(copy, STDIN_FILENO) < 0)

@@ -23,13 +23,10 @@ static struct error *open_regular(const char *path, struct object **object)
 static struct error *open_kcore_symbols(const struct object *object, const char *path,
 					struct object **symbols)
 {
-	GElf_Ehdr header;
-	if (!object_elf(object) || !gelf_getehdr(object_elf(object), &header) ||
-	    header.e_type != ET_CORE)
+	if (object_headers(object)->header.e_type != ET_CORE)
 		return NULL;
-	const struct span directory = path_directory(span_of(path));
 	AUTO_FREE char *sibling = NULL;
-	TRY(string_format(&sibling, "%.*skallsyms", (int)directory.size, directory.data));
+	TRY(path_beside(path, "kallsyms", &sibling));
 	return open_regular(sibling, symbols);
 }
 

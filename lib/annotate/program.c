@@ -8,7 +8,7 @@
 static struct error *choose_arch(struct program *program, const struct arch *given)
 {
 	const struct target target = object_target(program->object);
-	const GElf_Ehdr *header = &program->elf.header;
+	const GElf_Ehdr *header = &program->elf->header;
 	program->encoding = (struct arch_encoding){ .order = target.order,
 						    .is_64 = target.is_64,
 						    .elf_machine = header->e_machine,
@@ -19,7 +19,7 @@ static struct error *choose_arch(struct program *program, const struct arch *giv
 				    program->arch->name, given->name);
 	if (program->arch)
 		return NULL;
-	if (!program->elf.elf)
+	if (!program->elf->elf)
 		return error_create(
 			"the image does not say which architecture it is for; give --arch");
 	char name[32];
@@ -60,8 +60,7 @@ struct error *program_init(struct program *program, struct object *object, struc
 	if (object_kind(object) == OBJECT_ARCHIVE)
 		return error_create(
 			"this is a static library; take a member out, or pipe `objdump -dr` in");
-	if (object_elf(object))
-		TRY(elf_file_init(&program->elf, object_elf(object)));
+	program->elf = object_headers(object);
 
 	// kcore has no symbols of its own.
 	const bool has_table_apart = debug && object_kind(debug) == OBJECT_TEXT;
@@ -81,8 +80,6 @@ void program_deinit(struct program *program)
 	regions_deinit(program);
 	symbol_lookup_release(&program->lookup);
 	symtab_deinit(&program->table);
-	program->elf.elf = NULL;
-	elf_file_deinit(&program->elf);
 	object_release(&program->debug);
 	object_release(&program->object);
 	*program = (struct program){ 0 };

@@ -27,7 +27,7 @@ struct region {
 // An all-zero one is closed.
 struct program {
 	struct object *object, *debug;
-	struct elf_file elf; // borrows the object's
+	const struct elf_file *elf; // all zero for a flat image
 	const struct arch *arch;
 	struct arch_encoding encoding; // in the mode of most functions
 	struct symtab table;

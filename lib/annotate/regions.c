@@ -59,7 +59,7 @@ static struct error *add_relative(struct program *program, size_t number, struct
 
 static struct error *find_regions(struct program *program)
 {
-	const struct elf_file *elf = &program->elf;
+	const struct elf_file *elf = program->elf;
 	program->region_of_name = DICT_OF(struct region *);
 	TRY(ALLOCATE(program->regions, elf->section_count + elf->segment_count));
 	TRY(ALLOCATE(program->region_of_section, elf->section_count));
@@ -92,11 +92,11 @@ static size_t region_of_symbol(const struct program *program, const struct symbo
 {
 	// The table's last sections are the file's.
 	const size_t section =
-		symbol->section - (program->table.section_count - program->elf.section_count);
+		symbol->section - (program->table.section_count - program->elf->section_count);
 	const struct region *region = NULL;
 	if (!program->table.is_relative)
 		region = program_region(program, SPAN(""), symbol->address);
-	else if (section < program->elf.section_count)
+	else if (section < program->elf->section_count)
 		region = program->region_of_section[section];
 	return region ? (size_t)(region - program->regions) : program->region_count;
 }

@@ -8,7 +8,7 @@ static void describe(const struct program *program, const struct elf_relocation 
 {
 	const GElf_Sym *symbol = &entry->symbol;
 	const uint32_t type = GELF_ST_TYPE(symbol->st_info);
-	const struct elf_section *section = &program->elf.sections[entry->section];
+	const struct elf_section *section = &program->elf->sections[entry->section];
 	relocation->section = section->name;
 	relocation->is_code = section->header.sh_flags & SHF_EXECINSTR;
 	relocation->name =
@@ -25,7 +25,7 @@ static struct error *read_section(const struct program *program, size_t number,
 				  struct region *region)
 {
 	CLEANUP(elf_relocations_deinit) struct elf_relocations all = { 0 };
-	TRY(elf_relocations_init(&all, &program->elf, &program->elf.sections[number], 0,
+	TRY(elf_relocations_init(&all, program->elf, &program->elf->sections[number], 0,
 				 UINT64_MAX));
 	TRY(ALLOCATE(region->relocations, all.count));
 	for (size_t i = 0; i < all.count; i++) {
@@ -58,14 +58,14 @@ static struct error *read_slots(struct program *program)
 	uint64_t low = UINT64_MAX, high = 0;
 	for (size_t i = 0; i < COUNT_OF(tables); i++) {
 		const struct elf_section *table =
-			elf_section_named(&program->elf, span_of(tables[i]));
+			elf_section_named(program->elf, span_of(tables[i]));
 		if (!table || !table->header.sh_size)
 			continue;
 		low = MIN(low, table->header.sh_addr);
 		high = MAX(high, table->header.sh_addr + table->header.sh_size - 1);
 	}
 	CLEANUP(elf_relocations_deinit) struct elf_relocations all = { 0 };
-	TRY(elf_relocations_init(&all, &program->elf, NULL, low, high));
+	TRY(elf_relocations_init(&all, program->elf, NULL, low, high));
 	for (size_t i = 0; i < all.count; i++) {
 		struct elf_relocation entry;
 		if (elf_relocation_numbered(&all, i, &entry) && entry.symbol_name.size)
@@ -79,7 +79,7 @@ struct error *relocations_init(struct program *program)
 	program->slots = DICT_OF(struct span);
 	if (!program->table.is_relative)
 		return program->table.is_kernel ? NULL : read_slots(program);
-	for (size_t i = 0; i < program->elf.section_count; i++)
+	for (size_t i = 0; i < program->elf->section_count; i++)
 		if (program->region_of_section[i])
 			TRY(read_section(program, i, program->region_of_section[i]));
 	return NULL;

@@ -55,7 +55,8 @@ static bool starts_in_other_mode(const struct function *function)
 		symbol_lookup_find_in(program->lookup, function_section(function),
 				      function->address)
 			.symbol;
-	const bool is_stub = symbol && span_ends(symbol_name(symbol), "@plt");
+	const bool is_stub = (symbol && span_ends(symbol_name(symbol), "@plt")) ||
+			     span_is(function_section(function), ".plt");
 	if (symbol && !is_stub && (symbol->size || symbol->flags & SYMBOL_OTHER_CODE_MODE))
 		return symbol->flags & SYMBOL_OTHER_CODE_MODE;
 	if (program->table.is_kernel || !program->arch->guess_mode)

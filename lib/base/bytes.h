@@ -41,6 +41,13 @@ static inline void store_u64(void *place, uint64_t value, enum byte_order order)
 	memcpy(place, &value, sizeof(value));
 }
 
+static inline void store_word(void *place, uint64_t value, size_t width, enum byte_order order)
+{
+	char bytes[sizeof(value)];
+	store_u64(bytes, value, order);
+	memcpy(place, bytes + (order == ORDER_BIG ? sizeof(bytes) - width : 0), width);
+}
+
 // The low `bits` bits of `value`, read as two's complement.
 static inline int64_t sign_extend(uint64_t value, uint32_t bits)
 {

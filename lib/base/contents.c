@@ -8,17 +8,20 @@
 enum { READ_STEP = 1 << 16 };
 // Copying this much costs less than setting up a mapping and taking it down.
 enum { WORTH_MAPPING = 64 << 10 };
-// An endless stream must not take the machine's memory.
-static const size_t STREAM_LIMIT = (size_t)2 << 30;
+
+struct error *check_stream_size(uint64_t size)
+{
+	return size <= UINT64_C(2) << 30 ?
+		       NULL :
+		       error_create("more than 2 GiB from a stream; save it to a file first");
+}
 
 static struct error *read_to_end(int fd, size_t expected_size, struct span *bytes)
 {
 	CLEANUP(buffer_deinit) struct buffer all = { 0 };
 	buffer_reserve(&all, expected_size);
 	for (size_t got = 1; got; all.size += got) {
-		if (all.size > STREAM_LIMIT)
-			return error_create(
-				"more than 2 GiB from a stream; save it to a file first");
+		TRY(check_stream_size(all.size));
 		char *place = buffer_reserve(&all, 0);
 		TRY(buffer_check(&all));
 		TRY(file_read_some(fd, place, all.capacity - all.size, &got));

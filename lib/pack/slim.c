@@ -10,9 +10,7 @@ enum { SECTION_FIELDS = 8, FLAGS = 0, OFFSET = 2, SIZE = 3 };
 static void set_field(struct target target, char *fields, size_t index, uint64_t value)
 {
 	const size_t width = target.is_64 ? 8 : 4;
-	char bytes[8];
-	store_u64(bytes, value, target.order);
-	memcpy(fields + index * width, bytes + (target.order == ORDER_BIG ? 8 - width : 0), width);
+	store_word(fields + index * width, value, width, target.order);
 }
 
 // Returns the offset of what is put next.

@@ -46,11 +46,8 @@ static struct error *add_part(struct plan *plan, const struct elf_section *secti
 static void put_field(const struct plan *plan, size_t width, uint64_t value)
 {
 	char bytes[sizeof(value)];
-	const enum byte_order order = plan->file->target.order;
-	store_u64(bytes, value, order);
-	buffer_put(
-		plan->out,
-		(struct span){ bytes + (order == ORDER_BIG ? sizeof(bytes) - width : 0), width });
+	store_word(bytes, value, width, plan->file->target.order);
+	buffer_put(plan->out, (struct span){ bytes, width });
 }
 
 static void put_word(const struct plan *plan, uint64_t value)
