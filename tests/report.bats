@@ -57,6 +57,20 @@ small_archive() {
 		assert_equal "$($compressor <cap/perf.data | capture-report - | columns samples,object)" '1|/app'
 	done
 	assert_fails 1 'stdin: neither' capture-report - </dev/null
+	SYMPIPE_UNPACK_LIMIT=20 assert_fails 1 'stdin: unpacks to more' capture-report - < <(zstd <cap/perf.data)
+}
+
+@test "a compressed capture that is cut short in a pipe gives its whole records" {
+	capture "$(seq -f 'sample ip=%.0f' 20000)" | zstd >whole
+	run --separate-stderr capture-report - < <(head -c -100 whole)
+	assert_failure 1
+	(($(columns samples <<<"$output") > 10000))
+}
+
+@test "what follows the end of a tar is ignored" {
+	small_archive
+	{ tar -C cap -c . && yes | head -c 5000; } >archive || true
+	assert_equal "$(hottest_name archive)" 'work|ok'
 }
 
 @test "a changed byte in a compressed archive is found by its checksum" {

@@ -6,6 +6,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/path.h"
+
+struct error *draft_path(const char *path, char **draft)
+{
+	const struct span name = path_trim_slashes(span_of(path));
+	return string_format(draft, "%.*s.%d.part", (int)name.size, name.data, getpid());
+}
+
 static struct error *write_and_close(int fd, file_writer_fn *writer, const void *context,
 				     const char *path)
 {
@@ -18,7 +26,7 @@ static struct error *write_and_close(int fd, file_writer_fn *writer, const void 
 static struct error *write_and_rename(const char *path, file_writer_fn *writer, const void *context)
 {
 	AUTO_FREE char *draft = NULL;
-	TRY(string_format(&draft, "%s.%d.part", path, getpid()));
+	TRY(draft_path(path, &draft));
 	const int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	struct error *err = write_and_close(fd, writer, context, path);
 	if (!err && rename(draft, path) != 0)

@@ -3,6 +3,9 @@
 
 #include "base/file.h"
 
+// Where this process writes what is to become `path`. The caller frees it.
+struct error *draft_path(const char *path, char **draft);
+
 // Gives `path` these contents whole or not at all. A device or pipe is written in place.
 struct error *file_replace(const char *path, struct span bytes);
 // The same for contents that are written piece by piece. `name` is for messages.

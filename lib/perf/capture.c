@@ -82,7 +82,8 @@ static struct error *add_parts(struct perf_capture *capture, const char *header_
 }
 
 // A file's build ids and event names follow its records, so it must be possible to seek in it.
-static struct error *spool(struct stream *stream, struct span head, int *fd)
+// What comes before `damage` to the stream is kept.
+static struct error *spool(struct stream *stream, struct span head, int *fd, struct error **damage)
 {
 	const char *directory = getenv("TMPDIR");
 	AUTO_FREE char *path = NULL;
@@ -94,21 +95,21 @@ static struct error *spool(struct stream *stream, struct span head, int *fd)
 	struct unpack_budget budget;
 	TRY(unpack_budget_init(&budget));
 	char block[1 << 16];
-	for (struct span bytes = head; bytes.size;) {
+	for (struct span bytes = head; bytes.size && !*damage;) {
 		if (stream_is_compressed(stream))
 			TRY(unpack_budget_spend(&budget, bytes.size));
 		TRY(file_write(*fd, bytes, path));
 		bytes.data = block;
-		TRY(stream_read(stream, block, sizeof(block), &bytes.size));
+		*damage = stream_read(stream, block, sizeof(block), &bytes.size);
 	}
 	return lseek(*fd, 0, SEEK_SET) == 0 ? NULL : error_errno("%s", path);
 }
 
-static struct error *make_seekable(struct record_source *source, const char *path, bool is_regular,
-				   struct span head)
+static struct error *make_seekable(struct perf_capture *capture, const char *path, struct span head)
 {
+	struct record_source *source = &capture->sources[0];
 	AUTO(stream) *stream = TAKE(source->pipe);
-	if (is_regular) {
+	if (S_ISREG(capture->status.stx_mode)) {
 		AUTO_CLOSE int fd = -1;
 		char stored[sizeof(magic)];
 		TRY(file_open(path, &fd));
@@ -119,7 +120,9 @@ static struct error *make_seekable(struct record_source *source, const char *pat
 			return NULL;
 		}
 	}
-	return spool(stream, head, &source->fd);
+	struct error *err = spool(stream, head, &source->fd, &capture->damage);
+	capture->damage = error_wrap(capture->damage, "%s", source->name);
+	return err;
 }
 
 static struct error *check_magic(struct span head)
@@ -132,8 +135,7 @@ static struct error *check_magic(struct span head)
 	if (span_starts(head, "PERFFILE"))
 		return error_create(
 			"this is the format of perf before 3.2, which is not supported");
-	return error_create(
-		"offset 0: not a perf capture; save an archive as a file, and give that to capture-report");
+	return error_create("offset 0: not a perf capture; give an archive to capture-report");
 }
 
 static struct error *read_header(struct perf_capture *capture, const char *path, bool *has_parts)
@@ -149,7 +151,7 @@ static struct error *read_header(struct perf_capture *capture, const char *path,
 	source->start = PERF_PIPE_HEADER_SIZE;
 	if (load_u64(bytes + 8, capture->metadata.order) == PERF_PIPE_HEADER_SIZE)
 		return NULL;
-	TRY(make_seekable(source, path, S_ISREG(capture->status.stx_mode), head));
+	TRY(make_seekable(capture, path, head));
 	return perf_header_read(capture, has_parts);
 }
 

@@ -109,7 +109,7 @@ struct error *perf_header_read(struct perf_capture *capture, bool *has_parts)
 	// perf writes the size, and the sections after the records, only when it ends in good
 	// order.
 	source->end = header.data.size ? header.data.offset + header.data.size : UINT64_MAX;
-	capture->damage =
+	struct error *damage =
 		header.data.size ?
 			error_wrap(read_features(file, &header, &capture->metadata),
 				   "%s: what follows the records is damaged or cut short",
@@ -118,5 +118,6 @@ struct error *perf_header_read(struct perf_capture *capture, bool *has_parts)
 				"%s: the recorder was killed (the header's data size is 0); the "
 				"whole records were read, but there are no build ids",
 				source->name);
+	capture->damage = error_first(capture->damage, damage);
 	return NULL;
 }

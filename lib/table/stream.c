@@ -54,6 +54,13 @@ static struct error *read_raw(struct stream *stream, char *place, size_t size, s
 	return NULL;
 }
 
+bool stream_starts_compressed(struct span head)
+{
+	const uint32_t magic = head.size < MAGIC_SIZE ? 0 : load_u32(head.data, ORDER_LITTLE);
+	return magic == ZSTD_MAGICNUMBER ||
+	       (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
+}
+
 // Neither magic holds a newline, so a short first line need not wait for a fourth byte.
 static struct error *recognise(struct stream *stream)
 {
@@ -63,9 +70,7 @@ static struct error *recognise(struct stream *stream)
 		TRY(read_raw(stream, stream->packed + *size, PACKED_SIZE - *size, &got));
 	stream->recognised = true;
 
-	const uint32_t magic = load_u32(stream->packed, ORDER_LITTLE);
-	if (magic != ZSTD_MAGICNUMBER &&
-	    (magic & ZSTD_MAGIC_SKIPPABLE_MASK) != ZSTD_MAGIC_SKIPPABLE_START)
+	if (!stream_starts_compressed((struct span){ stream->packed, *size }))
 		return NULL;
 	stream->zstd = ZSTD_createDStream();
 	return stream->zstd ? NULL : error_no_memory();

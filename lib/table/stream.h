@@ -1,9 +1,8 @@
 // The bytes of one file or pipe, unpacked if they are zstd.
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/memory.h"
+#include "base/span.h"
 
 struct stream;
 
@@ -16,3 +15,5 @@ DEFINE_AUTO(stream)
 struct error *stream_read(struct stream *stream, char *place, size_t size, size_t *got);
 // Known once something has been read.
 bool stream_is_compressed(const struct stream *stream);
+// Whether input with these first bytes would be.
+bool stream_starts_compressed(struct span head);

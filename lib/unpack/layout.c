@@ -10,6 +10,7 @@
 #include "unpack/cached.h"
 #include "unpack/companion.h"
 #include "unpack/peek.h"
+#include "unpack/saved.h"
 
 struct search {
 	const char *scratch;
@@ -183,11 +184,21 @@ static struct error *take_tar(struct search *search, const char *path)
 	return string_format(&layout->directory, "%s", search->scratch);
 }
 
+static struct error *take_stdin(struct search *search)
+{
+	const enum stdin_kind kind = peek_stdin();
+	if (kind == STDIN_CAPTURE)
+		return string_format(&search->layout->capture, "-");
+	bool is_capture = false;
+	if (kind == STDIN_EITHER)
+		TRY(save_stdin(search->scratch, search->budget, &is_capture));
+	return is_capture ? search_directory(search, search->scratch) : take_tar(search, "-");
+}
+
 static struct error *take_operand(struct search *search, const char *path)
 {
 	if (strcmp(path, "-") == 0)
-		return peek_stdin_is_capture() ? string_format(&search->layout->capture, "-") :
-						 take_tar(search, path);
+		return take_stdin(search);
 	struct stat status;
 	if (stat(path, &status) != 0)
 		return error_errno("%s", path);

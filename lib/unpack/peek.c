@@ -30,11 +30,15 @@ static ssize_t peek_pipe(int fd, char *place, size_t size)
 	return got;
 }
 
-bool peek_stdin_is_capture(void)
+enum stdin_kind peek_stdin(void)
 {
 	char magic[MAGIC_SIZE];
 	const off_t position = lseek(STDIN_FILENO, 0, SEEK_CUR);
 	const ssize_t got = position < 0 ? peek_pipe(STDIN_FILENO, magic, MAGIC_SIZE) :
 					   pread(STDIN_FILENO, magic, MAGIC_SIZE, position);
-	return got == MAGIC_SIZE && perf_is_capture(SPAN_OF_VALUE(magic));
+	const struct span head = { magic, got > 0 ? (size_t)got : 0 };
+	// A writer that sends a few bytes at a time shows too little to tell.
+	if (got > 0 && (got < MAGIC_SIZE || stream_starts_compressed(head)))
+		return STDIN_EITHER;
+	return perf_is_capture(head) ? STDIN_CAPTURE : STDIN_OTHER;
 }

@@ -5,5 +5,8 @@
 
 // Plain or compressed with zstd.
 bool peek_file_is_capture(const char *path);
-// Takes nothing from the input, so it knows only a plain capture, in a file or a pipe.
-bool peek_stdin_is_capture(void);
+
+enum stdin_kind { STDIN_CAPTURE, STDIN_OTHER, STDIN_EITHER };
+
+// Takes nothing from the input, a file or a pipe, so it cannot see into compressed data.
+enum stdin_kind peek_stdin(void);

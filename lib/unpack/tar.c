@@ -7,66 +7,11 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <unistd.h>
-#include <zlib.h>
 
-#include "base/file.h"
-#include "base/path.h"
+#include "base/replace.h"
+#include "unpack/input.h"
 
-enum { MEMBER_LIMIT = 1000000, READ_SIZE = 1 << 18 };
-
-// libarchive does not check gzip's CRC, so zlib reads the file. It passes other bytes through.
-struct input {
-	gzFile file;
-	char *block;
-};
-
-static void input_deinit(struct input *input)
-{
-	gzclose(input->file);
-	free(input->block);
-}
-
-static struct error *input_init(struct input *input, const char *path)
-{
-	TRY(ALLOCATE(input->block, READ_SIZE));
-	int fd;
-	TRY(file_open(path, &fd));
-	input->file = gzdopen(fd, "r");
-	if (!input->file)
-		close(fd);
-	return input->file ? NULL : error_no_memory();
-}
-
-static la_ssize_t read_input(struct archive *archive, void *context, const void **block)
-{
-	const struct input *input = context;
-	*block = input->block;
-	const int size = gzread(input->file, input->block, READ_SIZE);
-	int cause;
-	gzerror(input->file, &cause);
-	if (cause == Z_OK)
-		return size;
-	if (cause == Z_ERRNO)
-		archive_set_error(archive, errno, "cannot read");
-	else
-		archive_set_error(archive, EILSEQ, "the gzip data is damaged or cut short");
-	return -1;
-}
-
-static void free_archive(struct archive **archive)
-{
-	archive_free(*archive);
-}
-
-static struct error *failure(struct archive *archive)
-{
-	const char *cause = archive_error_string(archive);
-	if (!cause)
-		return error_create("damaged or cut short");
-	// Errors in the data have the number EILSEQ, or none.
-	errno = archive_errno(archive);
-	return errno > 0 && errno != EILSEQ ? error_errno("%s", cause) : error_create("%s", cause);
-}
+enum { MEMBER_LIMIT = 1000000 };
 
 // A sparse member counts at its full size.
 static struct error *charge(struct unpack_budget *budget, struct archive_entry *entry)
@@ -98,19 +43,12 @@ static struct error *extract(struct archive *in, struct archive_entry *entry, st
 	TRY(make_relative(entry, archive_entry_hardlink(entry), archive_entry_copy_hardlink));
 	// Whatever the modes were, all must be readable now and removable later.
 	archive_entry_set_perm(entry, type == AE_IFDIR ? 0777 : 0666);
-	return archive_read_extract2(in, entry, disk) == ARCHIVE_OK ? NULL : failure(in);
-}
-
-// Its date must say nothing, since that of a capture shows which files have changed since.
-static void take_for_capture(struct archive_entry *entry)
-{
-	archive_entry_copy_pathname(entry, "perf.data");
-	archive_entry_set_mtime(entry, 0, 0);
+	return archive_read_extract2(in, entry, disk) == ARCHIVE_OK ? NULL : libarchive_failure(in);
 }
 
 static struct error *extract_all(struct archive *in, struct unpack_budget *budget)
 {
-	CLEANUP(free_archive) struct archive *disk = archive_write_disk_new();
+	CLEANUP(libarchive_free) struct archive *disk = archive_write_disk_new();
 	if (!disk)
 		return error_no_memory();
 	archive_write_disk_set_options(
@@ -124,9 +62,7 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 			return NULL;
 		if ((outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) ||
 		    !archive_entry_pathname(entry))
-			return failure(in);
-		if (archive_format(in) == ARCHIVE_FORMAT_RAW)
-			take_for_capture(entry);
+			return libarchive_failure(in);
 		TRY(charge(budget, entry));
 		struct error *err = extract(in, entry, disk);
 		if (err)
@@ -137,26 +73,15 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 static struct error *unpack_into(const char *path, const char *directory,
 				 struct unpack_budget *budget)
 {
-	CLEANUP(input_deinit) struct input input = { 0 };
-	TRY(input_init(&input, path));
+	CLEANUP(tar_input_deinit) struct tar_input input = { 0 };
+	TRY(tar_input_init(&input, path));
 	const char *name = file_display_name(path);
-	CLEANUP(free_archive) struct archive *in = archive_read_new();
-	if (!in)
-		return error_no_memory();
-	archive_read_support_filter_all(in);
-	archive_read_support_format_tar(in);
-	if (strcmp(path, "-") == 0)
-		archive_read_support_format_raw(in);
-	// A compressor's checksum comes after the tar's own end.
-	archive_read_set_options(in, "tar:read_concatenated_archives");
-	if (archive_read_open(in, &input, NULL, read_input, NULL) != ARCHIVE_OK)
-		return error_wrap(failure(in), "%s: neither a perf capture nor a tar archive",
-				  name);
 
 	AUTO_CLOSE const int before = open(".", O_PATH | O_CLOEXEC);
 	if (before < 0 || chdir(directory) != 0)
 		return error_errno("%s", directory);
-	struct error *err = error_wrap(extract_all(in, budget), "%s", name);
+	struct error *err = extract_all(input.tar, budget);
+	err = error_wrap(err ? err : tar_input_finish(&input, budget), "%s", name);
 	return error_first(err, fchdir(before) != 0 ? error_errno("the working directory") : NULL);
 }
 
@@ -172,9 +97,8 @@ struct error *tar_unpack(const char *path, const char *directory, struct unpack_
 	struct stat status;
 	if (lstat(directory, &status) == 0)
 		return error_create("%s: %s", directory, strerror(EEXIST));
-	const struct span name = path_trim_slashes(span_of(directory));
 	AUTO_FREE char *draft = NULL;
-	TRY(string_format(&draft, "%.*s.%d.part", (int)name.size, name.data, getpid()));
+	TRY(draft_path(directory, &draft));
 	if (mkdir(draft, 0777) != 0)
 		return error_errno("%s", directory);
 	struct error *err = unpack_into(path, draft, budget);

@@ -5,5 +5,5 @@
 
 // One budget serves all the tars of an archive, nested ones included.
 // Makes `directory`, whole or not at all, with only files, folders and links in it. Changes the
-// working directory while it runs. Standard input ("-") that is no tar becomes its perf.data.
+// working directory while it runs.
 struct error *tar_unpack(const char *path, const char *directory, struct unpack_budget *budget);
