@@ -1,7 +1,5 @@
 #include "resolve/expand.h"
 
-#include <inttypes.h>
-
 #include "resolve/answers.h"
 
 #define EXPANDED_COLUMNS ANSWER_COLUMNS "\t" SOURCE_COLUMNS "\tinlined"
@@ -14,7 +12,7 @@ struct link {
 
 void expansion_deinit(struct expansion *expansion)
 {
-	dict_deinit(&expansion->innermost);
+	frame_map_deinit(&expansion->innermost);
 }
 
 static struct error *rewrite_if_present(struct table_header *header, const char *name,
@@ -29,7 +27,6 @@ static struct error *rewrite_if_present(struct table_header *header, const char 
 struct error *expansion_bind(struct expansion *expansion, struct table_header *header,
 			     struct table_plan *plan, struct buffer *writes)
 {
-	expansion->innermost = DICT_OF(uint64_t);
 	struct span names = SPAN(EXPANDED_COLUMNS);
 	buffer_put(writes, names);
 	for (size_t i = 0; i < EXPANDED_COLUMN_COUNT; i++)
@@ -55,24 +52,13 @@ static struct error *renumber(struct expansion *expansion, const struct table_ro
 	struct link old;
 	TRY(table_decimal(row, expansion->frame, &old.frame));
 	TRY(table_decimal(row, expansion->parent, &old.parent));
-	struct dict *innermost = &expansion->innermost;
-	if (old.frame == 1) {
-		dict_deinit(innermost);
-		expansion->latest_number = 0;
-	}
-	uint32_t entry;
-	if (old.parent) {
-		entry = dict_find(innermost, SPAN_OF_VALUE(old.parent));
-		if (entry == DICT_ABSENT)
-			return error_create("the parent %" PRIu64 " is unknown; parents come first",
-					    old.parent);
-		first->parent = *(uint64_t *)dict_value(innermost, entry);
-	}
-	first->frame = expansion->latest_number + 1;
-	expansion->latest_number += count;
-	TRY(dict_add(innermost, SPAN_OF_VALUE(old.frame), &entry, NULL));
-	*(uint64_t *)dict_value(innermost, entry) = expansion->latest_number;
-	return NULL;
+	uint32_t parent;
+	TRY(frame_map_enter(&expansion->innermost, old.frame, old.parent, &parent));
+	const uint32_t before = old.frame == 1 ? 0 : expansion->latest_number;
+	if (__builtin_add_overflow(before, count, &expansion->latest_number))
+		return error_create("a call tree may have 4,294,967,295 frames");
+	*first = (struct link){ before + 1, parent };
+	return frame_map_add(&expansion->innermost, old.frame, expansion->latest_number);
 }
 
 static void put_rewritten(const struct expansion *expansion, const struct table_row *row,

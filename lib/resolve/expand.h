@@ -1,8 +1,8 @@
 // Gives each inlined function a row, so that one row, or one node of a call tree, becomes a chain.
 #pragma once
 
-#include "base/dict.h"
 #include "resolve/binding.h"
+#include "stacks/frame_map.h"
 #include "table/filter.h"
 
 enum { EXPANDED_COLUMN_COUNT = 12 };
@@ -14,8 +14,8 @@ struct expansion {
 	// What an earlier run wrote; the last three are `source`, `line` and `inlined`.
 	size_t earlier[EXPANDED_COLUMN_COUNT];
 
-	struct dict innermost; // by a node's old number, the new number of its chain's last
-	uint64_t latest_number;
+	struct frame_map innermost; // by a node's old number, the new number of its chain's last
+	uint32_t latest_number;
 };
 
 void expansion_deinit(struct expansion *expansion);

@@ -7,6 +7,7 @@ struct resolve_worker {
 	struct resolver_cache cache;
 	struct source_frames frames;
 	struct memo memo;
+	bool has_put_off; // a row, which is not yet written
 };
 
 void resolve_rows_deinit(struct resolve_rows *rows)
@@ -147,22 +148,24 @@ static struct error *resolve_if_loaded(void *context, void *state, const struct 
 	return table_writer_end(writer, row);
 }
 
-// Nodes that are numbered anew must be written in their order, so all wait, and only their objects
-// are noted.
+// Nodes that are numbered anew must be written in their order. So once one waits all do, and only
+// their objects are noted.
 static struct error *resolve_quickly(void *context, void *state, const struct table_row *row,
 				     struct table_writer *writer, bool *is_done)
 {
 	struct resolve_rows *rows = context;
 	struct resolve_worker *worker = state;
-	if (!rows->is_renumbered)
-		return resolve_if_loaded(rows, worker, row, writer, is_done);
+	if (!rows->is_renumbered || !worker->has_put_off) {
+		TRY(resolve_if_loaded(rows, worker, row, writer, is_done));
+		worker->has_put_off = !*is_done;
+		return NULL;
+	}
 	*is_done = false;
 	struct question question;
 	struct binding *binding;
 	bool is_ready;
-	return rows->is_bare ? NULL :
-			       resolver_find_row(rows->resolver, &worker->cache, &rows->place, row,
-						 &question, &binding, &is_ready);
+	return resolver_find_row(rows->resolver, &worker->cache, &rows->place, row, &question,
+				 &binding, &is_ready);
 }
 
 static struct error *resolve_row(void *context, void *state, const struct table_row *row,
@@ -170,6 +173,7 @@ static struct error *resolve_row(void *context, void *state, const struct table_
 {
 	const struct resolve_rows *rows = context;
 	struct resolve_worker *worker = state;
+	worker->has_put_off = false;
 	TRY(resolver_bind_waiting(rows->resolver, &worker->cache));
 	bool is_done;
 	return resolve_if_loaded(context, worker, row, writer, &is_done);

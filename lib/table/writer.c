@@ -40,6 +40,20 @@ void table_writer_deinit(struct table_writer *writer)
 	free(writer->own_spans);
 }
 
+static struct span source_field(const struct table_writer *writer, const struct table_row *row,
+				size_t column)
+{
+	const size_t own = writer->layout->own_column[column];
+	return own == NO_COLUMN ? table_field(row, column) : writer->own_spans[own];
+}
+
+// By the output's next column, so that both can be copied as one.
+static bool is_followed_in_source(const struct table_layout *layout, size_t column)
+{
+	const size_t own = layout->own_column[column];
+	return layout->own_column[column + 1] == (own == NO_COLUMN ? NO_COLUMN : own + 1);
+}
+
 struct error *table_writer_interleave(struct table_writer *writer, const struct table_row *row)
 {
 	const struct table_layout *layout = writer->layout;
@@ -50,10 +64,12 @@ struct error *table_writer_interleave(struct table_writer *writer, const struct 
 	for (size_t i = 0; i < layout->own_count; i++)
 		writer->own_spans[i] = span_cut(&rest, '\t');
 
-	for (size_t i = 0; i < layout->count; i++) {
-		const size_t own = layout->own_column[i];
+	for (size_t first = 0, last = 0; first < layout->count; first = ++last) {
+		while (last + 1 < layout->count && is_followed_in_source(layout, last))
+			last++;
 		table_put_field(&writer->output->bytes,
-				own == NO_COLUMN ? table_field(row, i) : writer->own_spans[own]);
+				span_between(source_field(writer, row, first).data,
+					     span_end(source_field(writer, row, last))));
 	}
 	return NULL;
 }

@@ -1,17 +1,8 @@
 #include "tally/call_tree.h"
 
-#include <inttypes.h>
-
+#include "stacks/frame_map.h"
 #include "stacks/write.h"
 #include "tally/counts.h"
-
-// Which merged node each frame of the current tree became. Frames are numbered from 1 without gaps,
-// unless some were filtered out.
-struct frame_map {
-	uint32_t *consecutive;
-	size_t count, capacity;
-	struct dict others;
-};
 
 struct call_tree_reader {
 	const struct call_tree_options *options;
@@ -19,7 +10,7 @@ struct call_tree_reader {
 	struct count_columns counts;
 	struct label_columns labels;
 	size_t event, comm, cut, frame, parent;
-	struct frame_map frames;
+	struct frame_map frames; // to merged nodes
 	// For each combination of places, the tree's label for a text.
 	struct dict known_labels[(FOLDED_MAY_START_LINE | FOLDED_MAY_END_LINE) + 1];
 	struct buffer bracketed, harmless;
@@ -27,36 +18,11 @@ struct call_tree_reader {
 
 static void call_tree_reader_deinit(struct call_tree_reader *reader)
 {
-	free(reader->frames.consecutive);
-	dict_deinit(&reader->frames.others);
+	frame_map_deinit(&reader->frames);
 	for (size_t i = 0; i < COUNT_OF(reader->known_labels); i++)
 		dict_deinit(&reader->known_labels[i]);
 	buffer_deinit(&reader->bracketed);
 	buffer_deinit(&reader->harmless);
-}
-
-// STACK_ROOT if the frame is unknown.
-static uint32_t frame_map_find(const struct frame_map *map, uint64_t frame)
-{
-	if (frame - 1 < map->count)
-		return map->consecutive[frame - 1];
-	const uint32_t entry = dict_find(&map->others, SPAN_OF_VALUE(frame));
-	return entry == DICT_ABSENT ? STACK_ROOT : *(uint32_t *)dict_value(&map->others, entry);
-}
-
-static struct error *frame_map_add(struct frame_map *map, uint64_t frame, uint32_t node)
-{
-	if (frame == map->count + 1 && !map->others.count) {
-		TRY(GROW(map->consecutive, map->capacity, map->count + 1));
-		map->consecutive[map->count++] = node;
-		return NULL;
-	}
-	if (frame_map_find(map, frame) != STACK_ROOT)
-		return error_create("frame %" PRIu64 " comes twice in one tree", frame);
-	uint32_t entry;
-	TRY(dict_add(&map->others, SPAN_OF_VALUE(frame), &entry, NULL));
-	*(uint32_t *)dict_value(&map->others, entry) = node;
-	return NULL;
 }
 
 static struct error *descend(struct call_tree_reader *reader, struct span text, uint32_t places,
@@ -99,18 +65,9 @@ static struct error *place_row(struct call_tree_reader *reader, const struct tab
 	TRY(table_decimal(row, reader->parent, &parent));
 	if (!frame && reader->frame != NO_COLUMN)
 		return error_create("frame: must be 1 or more");
-	if (frame == 1) {
-		reader->frames.count = 0;
-		dict_deinit(&reader->frames.others);
-	}
-
+	TRY(frame_map_enter(&reader->frames, frame, parent, node));
 	if (!parent)
 		TRY(begin_stack(reader, row, node));
-	else if ((*node = frame_map_find(&reader->frames, parent)) == STACK_ROOT)
-		return error_create("unknown parent %" PRIu64
-				    "; parents come before their children, "
-				    "so do not sort a call tree or drop its rows",
-				    parent);
 	TRY(descend(reader, label_read(&reader->labels, row, &reader->bracketed),
 		    FOLDED_MAY_END_LINE, node));
 	return frame ? frame_map_add(&reader->frames, frame, *node) : NULL;
@@ -158,7 +115,6 @@ struct error *call_tree_read(const struct call_tree_options *options, struct tab
 	struct call_tree_reader reader = {
 		.options = options,
 		.tree = tree,
-		.frames.others = DICT_OF(uint32_t),
 	};
 	for (size_t i = 0; i < COUNT_OF(reader.known_labels); i++)
 		reader.known_labels[i] = DICT_OF(uint32_t);
