@@ -25,6 +25,12 @@ static inline char *buffer_reserve(struct buffer *buffer, size_t extra)
 	return buffer->data + buffer->size;
 }
 
+// The same, by the end of what was written.
+static inline void buffer_end_at(struct buffer *buffer, const char *end)
+{
+	buffer->size = (size_t)(end - buffer->data);
+}
+
 // Most fields are so short that a call to memcpy costs more than two moves that may overlap.
 static inline void copy_bytes(char *place, struct span bytes)
 {

@@ -86,10 +86,12 @@ static void identify_other(const struct perf_metadata *metadata, struct perf_rec
 }
 
 static inline struct error *next_record(struct record_reader *reader,
-					const struct perf_metadata *metadata,
+					const struct perf_metadata *metadata, bool skips_samples,
 					struct perf_record *record)
 {
-	TRY(record_reader_next(reader, record));
+	do
+		TRY(record_reader_next(reader, record));
+	while (skips_samples && record->type == RECORD_SAMPLE);
 	record->time = record->event = 0;
 	if (record->type == RECORD_END_OF_STREAM || record->type >= RECORD_HEADER_ATTR)
 		return NULL;
@@ -112,12 +114,12 @@ static bool describes_task(uint32_t type)
 
 // Damage ends the survey; the real pass will meet it again.
 static bool survey_stride(struct record_reader *reader, const struct perf_metadata *metadata,
-			  uint64_t *earliest)
+			  bool skips_samples, uint64_t *earliest)
 {
 	*earliest = UINT64_MAX;
 	for (size_t i = 0; i < STRIDE; i++) {
 		struct perf_record record;
-		struct error *damage = next_record(reader, metadata, &record);
+		struct error *damage = next_record(reader, metadata, skips_samples, &record);
 		const bool has_ended = damage || record.type == RECORD_END_OF_STREAM;
 		error_destroy(damage);
 		if (has_ended)
@@ -128,13 +130,15 @@ static bool survey_stride(struct record_reader *reader, const struct perf_metada
 	return true;
 }
 
-static struct error *survey(struct track *track, const struct perf_metadata *metadata)
+static struct error *survey(struct track *track, const struct perf_metadata *metadata,
+			    bool skips_samples)
 {
 	AUTO(record_reader) *reader = NULL;
 	TRY(record_reader_create(track->source, metadata->order, &reader));
 	for (bool has_more = true; has_more;) {
 		TRY(GROW(track->survey, track->survey_capacity, track->survey_count + 1));
-		has_more = survey_stride(reader, metadata, &track->survey[track->survey_count++]);
+		has_more = survey_stride(reader, metadata, skips_samples,
+					 &track->survey[track->survey_count++]);
 	}
 	for (size_t i = track->survey_count - 1; i > 0; i--)
 		track->survey[i - 1] = MIN(track->survey[i - 1], track->survey[i]);
@@ -157,8 +161,6 @@ static struct error *accept_kernel_record(struct timeline *timeline, struct trac
 	const struct perf_event *event = &events[record->event];
 	const enum sample_detail detail = timeline->visitor->detail;
 	track->latest = MAX(track->latest, record->time);
-	if (record->type == RECORD_SAMPLE && detail == SAMPLES_SKIPPED)
-		return NULL;
 	if (record->type == RECORD_SAMPLE && detail == SAMPLES_FLAT &&
 	    !(event->sample_fields & SAMPLE_READ))
 		record->body.size = event->fixed_size;
@@ -182,9 +184,10 @@ static void end_track(struct timeline *timeline, struct track *track, struct err
 static struct error *advance(struct timeline *timeline, struct track *track)
 {
 	struct perf_metadata *metadata = &timeline->capture->metadata;
+	const bool skips_samples = timeline->visitor->detail == SAMPLES_SKIPPED;
 	do {
 		struct perf_record record;
-		struct error *damage = next_record(track->reader, metadata, &record);
+		struct error *damage = next_record(track->reader, metadata, skips_samples, &record);
 		if (!damage && record.type >= RECORD_HEADER_ATTR && track->source->pipe)
 			damage = error_wrap(perf_metadata_add_record(metadata, &record),
 					    "the record at offset %" PRIu64, record.offset);
@@ -207,7 +210,7 @@ static struct error *advance(struct timeline *timeline, struct track *track)
 
 	if (!track->has_rounds && !track->survey && !track->source->pipe &&
 	    timeline->queue.records.size > SURVEY_THRESHOLD)
-		TRY(survey(track, metadata));
+		TRY(survey(track, metadata, skips_samples));
 	if (track->survey && track->records_read / STRIDE < track->survey_count)
 		track->horizon = track->survey[track->records_read / STRIDE];
 	return NULL;

@@ -4,18 +4,17 @@
 
 void answer_put(const struct answer *answer, struct span name, struct buffer *out)
 {
-	if (answer->has_address)
-		table_put_address(out, answer->address);
-	else
-		table_put_empty(out);
+	char *place = buffer_reserve(out, NUMBER_FIELD_MAX);
+	if (place)
+		buffer_end_at(out, field_address_at(place, answer->has_address, answer->address));
 	table_put_text(out, name);
-	if (answer->name.size) {
-		table_put_address(out, answer->start);
-		table_put_decimal_if(out, answer->size, answer->size);
-		table_put_decimal(out, answer->address - answer->start);
-	} else {
-		buffer_put(out, SPAN("\t\t\t"));
-	}
+	const bool is_named = answer->name.size;
+	place = buffer_reserve(out, 3 * (size_t)NUMBER_FIELD_MAX);
+	if (!place)
+		return;
+	place = field_address_at(place, is_named, answer->start);
+	place = field_decimal_at(place, is_named && answer->size, answer->size);
+	buffer_end_at(out, field_decimal_at(place, is_named, answer->address - answer->start));
 	table_put_text(out, answer->section);
 	const struct symbol_file *code = answer->code;
 	if (answer->kcore)

@@ -2,16 +2,14 @@
 
 #include "table/fields.h"
 
-static void put_moment(const struct perf_sample *sample, struct buffer *out)
+static char *put_moment(char *place, const struct perf_sample *sample)
 {
-	if (!sample) {
-		buffer_put(out, SPAN("\t\t\t\t"));
-		return;
-	}
-	table_put_decimal_if(out, sample->pid != NO_TASK, sample->pid);
-	table_put_decimal_if(out, sample->tid != NO_TASK, sample->tid);
-	table_put_decimal_if(out, sample->event->cpu_at != NO_FIELD, sample->cpu);
-	table_put_decimal_if(out, sample->event->time_at != NO_FIELD, sample->time);
+	if (!sample)
+		return field_text_at(place, SPAN("\t\t\t"));
+	place = field_decimal_at(place, sample->pid != NO_TASK, sample->pid);
+	place = field_decimal_at(place, sample->tid != NO_TASK, sample->tid);
+	place = field_decimal_at(place, sample->event->cpu_at != NO_FIELD, sample->cpu);
+	return field_decimal_at(place, sample->event->time_at != NO_FIELD, sample->time);
 }
 
 struct error *sample_columns_put(struct session *session, const struct sample_columns *columns,
@@ -29,19 +27,26 @@ struct error *sample_columns_put(struct session *session, const struct sample_co
 	if (object)
 		TRY(code_objects_describe(&session->objects, object));
 
-	table_put_field(out, session->events[columns->event].name);
-	table_put_field(out, session->machine.comms.keys[columns->comm]);
-	put_moment(columns->only_sample, out);
-	table_put_decimal(out, columns->samples);
-	table_put_decimal(out, columns->period);
-	table_put_field(out, mode_names[columns->mode]);
-	buffer_put(out, object ? object->leading_fields : SPAN("\t\t"));
-	table_put_address(out, columns->ip);
-	if (columns->place.has_offset)
-		table_put_address(out, columns->place.file_offset);
-	else
-		table_put_empty(out);
-	table_put_field(out, session->arch_name);
-	buffer_put(out, object ? object->trailing_fields : SPAN("\t\t\t"));
+	const struct span event = session->events[columns->event].name;
+	const struct span comm = session->machine.comms.keys[columns->comm];
+	const struct span leading = object ? object->leading_fields : SPAN("\t");
+	const struct span trailing = object ? object->trailing_fields : SPAN("\t\t");
+	// No other field is longer than a number.
+	char *place = buffer_reserve(out, event.size + comm.size + leading.size + trailing.size +
+						  session->arch_name.size +
+						  (size_t)SAMPLE_COLUMN_COUNT * NUMBER_FIELD_MAX);
+	if (!place)
+		return error_no_memory();
+	place = field_text_at(place, event);
+	place = field_text_at(place, comm);
+	place = put_moment(place, columns->only_sample);
+	place = field_decimal_at(place, true, columns->samples);
+	place = field_decimal_at(place, true, columns->period);
+	place = field_text_at(place, mode_names[columns->mode]);
+	place = field_text_at(place, leading);
+	place = field_address_at(place, true, columns->ip);
+	place = field_address_at(place, columns->place.has_offset, columns->place.file_offset);
+	place = field_text_at(place, session->arch_name);
+	buffer_end_at(out, field_text_at(place, trailing));
 	return NULL;
 }

@@ -7,6 +7,8 @@
 	"event\tcomm\tpid\ttid\tcpu\ttime\tsamples\tperiod\tmode\tobject\tbuild_id\tip\t" \
 	"file_offset\tarch\tanchor\torigin\textent"
 
+enum { SAMPLE_COLUMN_COUNT = 17 };
+
 struct sample_columns {
 	uint32_t event, comm;
 	const struct perf_sample *only_sample; // NULL in a row that sums several

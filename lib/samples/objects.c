@@ -141,11 +141,12 @@ static struct error *keep_fields(struct code_objects *objects, struct code_objec
 {
 	struct buffer *fields = &objects->scratch;
 	table_put_text(fields, object->identity.path);
-	table_put_text(fields, object->identity.build_id);
+	escape(fields, object->identity.build_id);
 	TRY(keep_scratch(objects, &object->leading_fields));
 	table_put_text(fields, object->identity.anchor);
 	table_put_text(fields, object->identity.origin);
-	table_put_decimal_if(fields, object->recorded.extent, object->recorded.extent);
+	if (object->recorded.extent)
+		buffer_put_decimal(fields, object->recorded.extent);
 	return keep_scratch(objects, &object->trailing_fields);
 }
 

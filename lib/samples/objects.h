@@ -23,7 +23,7 @@ struct code_object {
 
 	bool is_announced, is_described;
 	struct identity identity;
-	// As table fields: `object build_id`, and `anchor origin extent`.
+	// Escaped: `object build_id`, and `anchor origin extent`.
 	struct span leading_fields, trailing_fields;
 };
 

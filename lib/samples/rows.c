@@ -5,6 +5,7 @@
 
 static struct error *add_row(void *context, struct session *session, const struct sample *sample)
 {
+	TRY(session_look_ahead(session));
 	const struct perf_sample *recorded = &sample->recorded;
 	const struct sample_columns columns = {
 		.event = sample->event,

@@ -162,18 +162,17 @@ static struct error *apply_only(void *context, const struct perf_record *record)
 	return machine_apply(context, record);
 }
 
-// Whether the header's build id is a file's own depends on what is mapped later.
-static struct error *find_replaced_files(struct session *session)
+struct error *session_look_ahead(struct session *session)
 {
-	if (session->sink->describes_late || session->capture->sources[0].pipe ||
+	if (session->objects.is_complete || session->capture->sources[0].pipe ||
 	    !session->capture->metadata.build_ids.count)
 		return NULL;
 	CLEANUP(machine_deinit) struct machine rehearsal = { 0 };
 	TRY(machine_init(&rehearsal, &session->objects));
 	const struct timeline_visitor visitor = { &rehearsal, SAMPLES_SKIPPED,
 						  .visit = apply_only };
-	error_destroy(
-		perf_timeline_run(session->capture, &visitor)); // the real pass reports damage
+	// The real pass reports damage.
+	error_destroy(perf_timeline_run(session->capture, &visitor));
 	session->objects.is_complete = true;
 	return NULL;
 }
@@ -222,7 +221,6 @@ struct error *session_run(const char *path, const struct selection *selection,
 				   .counter_values = DICT_OF(uint64_t) };
 	TRY(perf_capture_open(path, &session.capture));
 	code_objects_init(&session.objects, session.capture);
-	TRY(find_replaced_files(&session));
 	TRY(machine_init(&session.machine, &session.objects));
 
 	const struct timeline_visitor visitor = { &session, sink->detail, visit_record,

@@ -40,8 +40,6 @@ struct session {
 struct sample_sink {
 	void *context;
 	enum sample_detail detail;
-	// The sink describes no object until `finish`, which spares a pass over the capture.
-	bool describes_late;
 	struct error *(*add)(void *context, struct session *session, const struct sample *sample);
 	// Optional. The user part of the call chains that a thread's samples have left for later.
 	struct error *(*add_deferred)(void *context, struct session *session, uint64_t cookie,
@@ -54,3 +52,6 @@ struct sample_sink {
 
 struct error *session_run(const char *path, const struct selection *selection,
 			  const struct sample_sink *sink, warning_fn *warn);
+// Call before describing an object ahead of `finish`: whether the header's build id is a file's own
+// depends on what is mapped later. The first call reads the whole capture.
+struct error *session_look_ahead(struct session *session);

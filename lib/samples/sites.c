@@ -45,6 +45,7 @@ static struct error *load_file(const struct walk *walk, struct code_object *obje
 		return NULL;
 	if (!unwinder->has_archive)
 		TRY(open_archive(unwinder, walk->session->capture));
+	TRY(session_look_ahead(walk->session));
 	TRY(code_objects_describe(&walk->session->objects, object));
 	TRY(code_file_locate(&file->file, &unwinder->archive, &object->identity));
 	TRY(code_file_find_debug(&file->file, &unwinder->archive,

@@ -74,7 +74,6 @@ struct error *samples_write_tally(const struct samples_job *job)
 	const struct sample_sink sink = {
 		.context = &tally,
 		.detail = SAMPLES_FLAT,
-		.describes_late = true,
 		.add = add_sample,
 		.finish = finish_capture,
 	};

@@ -87,7 +87,7 @@ static void escape_byte(struct buffer *out, char byte)
 	}
 }
 
-void escape(struct buffer *out, struct span text)
+__attribute__((noinline)) static void escape_piecewise(struct buffer *out, struct span text)
 {
 	if (span_eat(&text, "\""))
 		escape_byte(out, '"');
@@ -99,6 +99,19 @@ void escape(struct buffer *out, struct span text)
 		escape_byte(out, text.data[size]);
 		text = span_skip(text, size + 1);
 	}
+}
+
+void escape(struct buffer *out, struct span text)
+{
+	if (span_starts(text, "\"") || !is_plain_ascii(text)) {
+		escape_piecewise(out, text);
+		return;
+	}
+	char *place = buffer_reserve(out, text.size);
+	if (!place)
+		return;
+	copy_bytes(place, text);
+	out->size += text.size;
 }
 
 // `rest` follows a backslash.

@@ -4,15 +4,45 @@
 #include "base/number.h"
 #include "table/escape.h"
 
+// The most that a number takes as a field.
+enum { NUMBER_FIELD_MAX = DECIMAL_DIGITS_MAX + 1 };
+
+// These write where room is known to be, and return the end. For a row of many short fields, that
+// is much quicker than asking a buffer for each.
+static inline char *field_text_at(char *place, struct span field)
+{
+	copy_bytes(place, field);
+	place[field.size] = '\t';
+	return place + field.size + 1;
+}
+
+static inline char *field_decimal_at(char *place, bool is_known, uint64_t value)
+{
+	*place = (char)('0' + value);
+	if (is_known)
+		place += value < 10 ? 1 : format_decimal(place, value);
+	*place = '\t';
+	return place + 1;
+}
+
+static inline char *field_address_at(char *place, bool is_known, uint64_t address)
+{
+	if (is_known) {
+		place[0] = '0';
+		place[1] = 'x';
+		format_hex(place + 2, address);
+		place += HEX_DIGITS + 2;
+	}
+	*place = '\t';
+	return place + 1;
+}
+
 // A field that is already escaped, or several with tabs between them.
 static inline void table_put_field(struct buffer *out, struct span field)
 {
 	char *place = buffer_reserve(out, field.size + 1);
-	if (!place)
-		return;
-	copy_bytes(place, field);
-	place[field.size] = '\t';
-	out->size += field.size + 1;
+	if (place)
+		buffer_end_at(out, field_text_at(place, field));
 }
 
 static inline void table_put_empty(struct buffer *out)
@@ -27,35 +57,23 @@ static inline void table_put_text(struct buffer *out, struct span text)
 	table_put_empty(out);
 }
 
-static inline void table_put_decimal(struct buffer *out, uint64_t value)
-{
-	char *place = buffer_reserve(out, DECIMAL_DIGITS_MAX + 1);
-	if (!place)
-		return;
-	place[0] = (char)('0' + value);
-	const size_t size = value < 10 ? 1 : format_decimal(place, value);
-	place[size] = '\t';
-	out->size += size + 1;
-}
-
 static inline void table_put_decimal_if(struct buffer *out, bool is_known, uint64_t value)
 {
-	if (is_known)
-		table_put_decimal(out, value);
-	else
-		table_put_empty(out);
+	char *place = buffer_reserve(out, NUMBER_FIELD_MAX);
+	if (place)
+		buffer_end_at(out, field_decimal_at(place, is_known, value));
+}
+
+static inline void table_put_decimal(struct buffer *out, uint64_t value)
+{
+	table_put_decimal_if(out, true, value);
 }
 
 static inline void table_put_address(struct buffer *out, uint64_t address)
 {
-	char *place = buffer_reserve(out, HEX_DIGITS + 3);
-	if (!place)
-		return;
-	place[0] = '0';
-	place[1] = 'x';
-	format_hex(place + 2, address);
-	place[HEX_DIGITS + 2] = '\t';
-	out->size += HEX_DIGITS + 3;
+	char *place = buffer_reserve(out, NUMBER_FIELD_MAX);
+	if (place)
+		buffer_end_at(out, field_address_at(place, true, address));
 }
 
 // Two decimals, as for a percentage: 1234 is 12.34.

@@ -21,8 +21,9 @@ if need_kernel; then
 	compare 'sym-resolve --inlines, 100 addresses' 2 \
 		'sym-resolve --symbols vmlinux --lines --inlines few-line-addresses.txt' \
 		'llvm-addr2line -fi' 'llvm-addr2line -fi -e vmlinux <few-line-addresses.txt'
-	compare 'sym-resolve, names of 100,000 addresses' 2 'sym-resolve --symbols vmlinux line-addresses.txt' \
-		'llvm-addr2line -f' 'llvm-addr2line -f -e vmlinux <line-addresses.txt'
+	[[ -s vmlinux.names ]] || objcopy --strip-debug vmlinux vmlinux.names
+	compare 'sym-resolve, names of 100,000 addresses' 2 'sym-resolve --symbols vmlinux.names line-addresses.txt' \
+		'llvm-addr2line -f' 'llvm-addr2line -f -e vmlinux.names <line-addresses.txt'
 	input one-line-address.txt head -n 1 line-addresses.txt
 	compare 'sym-resolve --lines, one address' 2 'sym-resolve --symbols vmlinux --lines one-line-address.txt' \
 		'eu-addr2line -f' 'eu-addr2line -f -e vmlinux <one-line-address.txt'
