@@ -5,7 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_STEP = 1 << 16 };
+#include "base/pages.h"
+
+// A long stream gets much room at once: unused room costs nothing, and moving breaks up huge pages.
+enum { READ_STEP = 1 << 16, LONG_STREAM = 512 << 10, LONG_STEP = 16 << 20 };
 // Copying this much costs less than setting up a mapping and taking it down.
 enum { WORTH_MAPPING = 64 << 10 };
 
@@ -22,9 +25,11 @@ static struct error *read_to_end(int fd, size_t expected_size, struct span *byte
 	buffer_reserve(&all, expected_size);
 	for (size_t got = 1; got; all.size += got) {
 		TRY(check_stream_size(all.size));
-		char *place = buffer_reserve(&all, 0);
+		if (all.size + 1 >= all.capacity &&
+		    buffer_reserve(&all, all.size < LONG_STREAM ? 0 : LONG_STEP))
+			prefer_huge_pages(all.data, all.capacity);
 		TRY(buffer_check(&all));
-		TRY(file_read_some(fd, place, all.capacity - all.size, &got));
+		TRY(file_read_some(fd, all.data + all.size, all.capacity - all.size, &got));
 	}
 	*bytes = (struct span){ TAKE(all.data), all.size };
 	return NULL;
