@@ -241,6 +241,23 @@ assert_story() {
 	assert_fails 2 'needs --tally' perf-samples --announce perf.data
 }
 
+# bats test_tags=threads
+@test "a tree of many batches has every stack, on one thread and on two" {
+	mawk 'BEGIN { print "event -- cycles"
+		for (i = 0; i < 30000; i++)
+			printf "sample time=%d tid=%d ip=%d chain=-512,%d,%d,%d\n", i + 1, i % 3, 1 + i % 100, 1 + i % 100, 1 + i % 7, 1 + i % 3 }' |
+		"$SYMPIPE_BUILD/tests/tools/make-capture" >perf.data
+	SYMPIPE_THREADS=2 perf-samples --stacks perf.data >two
+	SYMPIPE_THREADS=1 perf-samples --stacks perf.data | cmp - two
+	# 3 roots, 3 * 7 callers and 3 * 7 * 100 leaves; 30,000 is 14 * 2,100 + 600.
+	assert_equal "$(columns samples <two | sort -n | uniq -c | xargs)" '24 0 1500 14 600 15'
+}
+
+@test "periods that add up to more than 64 bits are an error" {
+	capture 'sample ip=1 period=0x8000000000000000' 'sample ip=1 period=0x8000000000000000' >perf.data
+	for shape in --tally --stacks; do assert_fails 1 'more than 64 bits' perf-samples $shape perf.data; done
+}
+
 @test "a user chain that the kernel left for later is joined to its samples" {
 	capture "sample time=1 mode=1 ip=0xf1 chain=$KERNEL_CONTEXT,0xf1,$DEFERRED_CONTEXT,77" \
 		"sample time=2 mode=1 ip=0xf2 chain=$KERNEL_CONTEXT,0xf2,$DEFERRED_CONTEXT,78" \

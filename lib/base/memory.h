@@ -13,6 +13,8 @@
 // -1, 0 or 1, for comparison functions.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+enum { CACHE_LINE = 64 };
+
 // A value is released by its `_deinit`, which accepts an all-zero one:
 //	CLEANUP(buffer_deinit) struct buffer text = { 0 };
 #define CLEANUP(function) __attribute__((cleanup(function), unused))

@@ -8,8 +8,6 @@
 #include "base/file.h"
 #include "base/number.h"
 
-enum { CACHE_LINE = 64 };
-
 // Aligned, so that one thread's writes do not evict another's buffer pointers.
 struct lane {
 	_Alignas(CACHE_LINE) struct ordered_output output;

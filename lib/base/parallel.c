@@ -39,3 +39,27 @@ struct error *parallel_for(size_t count, task_fn *task, void *context)
 	}
 	return err;
 }
+
+static void *run_in_background(void *argument)
+{
+	const struct background *background = argument;
+	return background->task(background->context, 0);
+}
+
+struct error *background_start(struct background *background, task_fn *task, void *context)
+{
+	*background = (struct background){ task, .context = context };
+	background->is_running =
+		thread_count() > 1 &&
+		pthread_create(&background->thread, NULL, run_in_background, background) == 0;
+	return background->is_running ? NULL : task(context, 0);
+}
+
+struct error *background_wait(struct background *background)
+{
+	void *outcome = NULL;
+	if (background->is_running)
+		pthread_join(background->thread, &outcome);
+	background->is_running = false;
+	return outcome;
+}

@@ -1,4 +1,5 @@
 #include "base/output.h"
+#include "samples/builder.h"
 #include "samples/job.h"
 #include "samples/unwinder.h"
 #include "table/fields.h"
@@ -22,7 +23,7 @@ struct waiting_sample {
 struct stacks {
 	warning_fn *warn;
 	struct buffer out;
-	struct sample_tree tree;
+	struct tree_builder builder;
 	struct unwinder unwinder;
 	struct frames frames;
 	struct recent_stack recent[TREE_TRAILS];
@@ -33,7 +34,7 @@ struct stacks {
 
 static void forget_capture(struct stacks *stacks)
 {
-	sample_tree_deinit(&stacks->tree);
+	tree_builder_deinit(&stacks->builder);
 	unwinder_deinit(&stacks->unwinder);
 	for (size_t i = 0; i < TREE_TRAILS; i++)
 		stacks->recent[i].frames.count = 0;
@@ -84,7 +85,7 @@ static struct error *count_stack(struct stacks *stacks, const struct session *se
 		const struct place place =
 			machine_place(&session->machine, sample->process, frame->mode, frame->ip);
 		position.is_leaf = frame == frames->items;
-		TRY(sample_tree_add(&stacks->tree, sample, frame, &place, &position));
+		TRY(tree_builder_add(&stacks->builder, sample, frame, &place, &position));
 	}
 	stacks->cut_count += frames->is_cut;
 
@@ -147,8 +148,8 @@ static struct error *add_sample(void *context, struct session *session, const st
 static struct error *write_tree(struct stacks *stacks, struct session *session)
 {
 	struct buffer *out = &stacks->out;
-	for (size_t i = 0; i < stacks->tree.count; i++) {
-		const struct node *node = &stacks->tree.nodes[i];
+	for (size_t i = 0; i < stacks->builder.tree.count; i++) {
+		const struct node *node = &stacks->builder.tree.nodes[i];
 		const struct sample_columns columns = node_columns(node, session);
 		TRY(sample_columns_put(session, &columns, out));
 		table_put_decimal(out, i + 1);
@@ -165,7 +166,7 @@ static struct error *finish_capture(void *context, struct session *session)
 {
 	struct stacks *stacks = context;
 	struct error *err = give_up_waiting(stacks, session);
-	err = error_first(err, sample_tree_settle(&stacks->tree));
+	err = error_first(err, tree_builder_settle(&stacks->builder));
 	err = error_first(err, write_tree(stacks, session));
 	if (stacks->cut_count)
 		stacks->warn(

@@ -1,17 +1,17 @@
 #include "base/output.h"
+#include "samples/builder.h"
 #include "samples/job.h"
-#include "samples/tree.h"
 #include "table/fields.h"
 
 struct tally {
 	bool announces;
-	struct sample_tree tree;
+	struct tree_builder builder;
 	struct buffer out;
 };
 
 static void tally_deinit(struct tally *tally)
 {
-	sample_tree_deinit(&tally->tree);
+	tree_builder_deinit(&tally->builder);
 	buffer_deinit(&tally->out);
 }
 
@@ -45,14 +45,15 @@ static struct error *add_sample(void *context, struct session *session, const st
 		machine_place(&session->machine, sample->process, leaf.mode, leaf.ip);
 	if (tally->announces && place.object && !place.object->is_announced)
 		TRY(announce(tally, session, sample, place));
-	return sample_tree_add(&tally->tree, sample, &leaf, &place,
-			       &(const struct tree_position){ .is_leaf = true });
+	return tree_builder_add(&tally->builder, sample, &leaf, &place,
+				&(const struct tree_position){ .is_leaf = true });
 }
 
 static struct error *write_rows(struct tally *tally, struct session *session)
 {
-	for (size_t i = 0; i < tally->tree.count; i++) {
-		const struct sample_columns columns = node_columns(&tally->tree.nodes[i], session);
+	for (size_t i = 0; i < tally->builder.tree.count; i++) {
+		const struct sample_columns columns =
+			node_columns(&tally->builder.tree.nodes[i], session);
 		TRY(put_row(tally, session, &columns));
 	}
 	return output_flush(&tally->out);
@@ -61,9 +62,9 @@ static struct error *write_rows(struct tally *tally, struct session *session)
 static struct error *finish_capture(void *context, struct session *session)
 {
 	struct tally *tally = context;
-	struct error *err = sample_tree_settle(&tally->tree);
+	struct error *err = tree_builder_settle(&tally->builder);
 	err = error_first(err, write_rows(tally, session));
-	sample_tree_deinit(&tally->tree);
+	tree_builder_deinit(&tally->builder);
 	return err;
 }
 

@@ -1,6 +1,5 @@
 #include "samples/tree.h"
 
-#include "base/hash.h"
 #include "base/pages.h"
 
 // Not a dict: every frame of every sample comes through here, and this needs half the memory.
@@ -99,10 +98,12 @@ static struct error *find_node(struct sample_tree *tree, const struct node *want
 
 static struct error *take_step(struct sample_tree *tree, struct tree_step *step)
 {
-	struct node_slot *level = &tree->trails[step->trail].levels[step->depth];
-	step->node.key.lineage |= step->depth ? level[-1].node : NO_PARENT;
-	TRY(find_node(tree, &step->node, step->hash, &level->node));
-	struct node *node = &tree->nodes[level->node - 1];
+	struct trail *trail = &tree->trails[step->trail];
+	TRY(GROW(trail->levels, trail->capacity, (size_t)step->depth + 1));
+	uint32_t *level = &trail->levels[step->depth];
+	step->node.key.lineage |= step->depth ? level[-1] : NO_PARENT;
+	TRY(find_node(tree, &step->node, step->hash, level));
+	struct node *node = &tree->nodes[*level - 1];
 	if (node->period + step->node.period < node->period)
 		return error_create("the periods add up to more than 64 bits");
 	node->samples += step->node.samples;
@@ -110,55 +111,29 @@ static struct error *take_step(struct sample_tree *tree, struct tree_step *step)
 	return NULL;
 }
 
-struct error *sample_tree_settle(struct sample_tree *tree)
+// A step's slot is fetched well ahead, and the node that it names halfway there.
+static void prefetch(const struct sample_tree *tree, const struct tree_step *far,
+		     const struct tree_step *near)
 {
-	const size_t count = tree->step_count;
-	tree->step_count = 0;
-	for (size_t i = 0; i < count && tree->slots; i++) {
-		const struct node_slot slot = tree->slots[tree->steps[i].hash & tree->slot_mask];
-		const struct node *likely =
-			&tree->nodes[slot.hash == tree->steps[i].hash ? slot.node - !!slot.node :
-									0];
-		__builtin_prefetch(likely);
-		__builtin_prefetch(likely + 1);
-	}
-	for (size_t i = 0; i < count; i++)
-		TRY(take_step(tree, &tree->steps[i]));
-	return NULL;
+	__builtin_prefetch(&tree->slots[far->hash & tree->slot_mask]);
+	const struct node_slot slot = tree->slots[near->hash & tree->slot_mask];
+	const struct node *likely =
+		&tree->nodes[slot.hash == near->hash ? slot.node - !!slot.node : 0];
+	__builtin_prefetch(likely);
+	__builtin_prefetch(likely + 1);
 }
 
-struct error *sample_tree_add(struct sample_tree *tree, const struct sample *sample,
-			      const struct frame *frame, const struct place *place,
-			      const struct tree_position *position)
+struct error *sample_tree_take(struct sample_tree *tree, struct tree_step *steps, size_t count)
 {
-	struct trail *trail = &tree->trails[position->trail];
-	TRY(GROW(trail->levels, trail->capacity, (size_t)position->depth + 1));
-	struct node_slot *level = &trail->levels[position->depth];
-
-	const uint64_t object = place->object ? place->object->number + 1 : 0;
-	const uint64_t flags = (frame->is_caller ? NODE_CALLER : 0) |
-			       (position->is_cut ? NODE_CUT : 0) |
-			       (place->has_offset ? NODE_HAS_OFFSET : 0);
-	const struct node_key key = {
-		.location = place->has_offset ? place->file_offset : frame->ip,
-		.lineage = object << 32,
-		.context = (uint64_t)sample->comm << 32 | sample->event << 16 | frame->mode << 8 |
-			   flags,
-	};
-	// The parent's hash stands in for its number.
-	const uint64_t words[] = { key.location,
-				   key.lineage | (position->depth ? level[-1].hash : 0),
-				   key.context };
-	level->hash = (uint32_t)hash_span(SPAN_OF_VALUE(words));
-	if (tree->slots)
-		__builtin_prefetch(&tree->slots[level->hash & tree->slot_mask]);
-	tree->steps[tree->step_count++] = (struct tree_step){
-		{ key, frame->ip, position->is_leaf, position->is_leaf ? sample->period : 0 },
-		level->hash,
-		position->trail,
-		position->depth,
-	};
-	return tree->step_count == TREE_STEPS ? sample_tree_settle(tree) : NULL;
+	enum { AHEAD = 32 };
+	struct error *err = NULL;
+	for (size_t i = 0; i < count && !tree->has_failed; i++) {
+		if (tree->slots && i + AHEAD < count)
+			prefetch(tree, &steps[i + AHEAD], &steps[i + AHEAD / 2]);
+		err = take_step(tree, &steps[i]);
+		tree->has_failed = err;
+	}
+	return err;
 }
 
 struct sample_columns node_columns(const struct node *node, const struct session *session)

@@ -38,20 +38,20 @@ static inline bool node_has(const struct node *node, uint32_t flag)
 	return node->key.context & flag;
 }
 
-// A stack is given frame by frame from its root, on one of several trails. Up to `depth` it is the
-// same as the latest stack on that trail.
-struct tree_position {
-	uint32_t trail, depth;
-	bool is_leaf, is_cut;
+// Stacks come on one of several trails, which remember a number for each depth of their latest.
+enum { TREE_TRAILS = 64 };
+
+struct trail {
+	uint32_t *levels;
+	size_t capacity;
 };
 
-// A frame that is not yet in the tree. They wait so that their cache misses can overlap.
+// One frame. Its parent is the one that its trail last had at the depth before.
 struct tree_step {
 	struct node node; // without its parent; a leaf has the counts to add
-	uint32_t hash, trail, depth;
+	uint32_t hash; // of the whole stack up to here
+	uint32_t trail, depth;
 };
-
-enum { TREE_TRAILS = 64, TREE_STEPS = 48 };
 
 // An all-zero tree is empty.
 struct sample_tree {
@@ -59,21 +59,12 @@ struct sample_tree {
 	size_t count, capacity;
 	struct node_slot *slots;
 	uint32_t slot_mask, slots_used;
-
-	// For each depth of the latest stack. Its hash is known at once, its node only later.
-	struct trail {
-		struct node_slot *levels;
-		size_t capacity;
-	} trails[TREE_TRAILS];
-	struct tree_step steps[TREE_STEPS];
-	size_t step_count;
+	struct trail trails[TREE_TRAILS]; // of nodes
+	bool has_failed; // later steps would build on one that was not taken, so they are dropped
 };
 
 void sample_tree_deinit(struct sample_tree *tree);
 
-struct error *sample_tree_add(struct sample_tree *tree, const struct sample *sample,
-			      const struct frame *frame, const struct place *place,
-			      const struct tree_position *position);
-// Call before reading the nodes.
-struct error *sample_tree_settle(struct sample_tree *tree);
+// Finds or adds each step's node, and adds its counts.
+struct error *sample_tree_take(struct sample_tree *tree, struct tree_step *steps, size_t count);
 struct sample_columns node_columns(const struct node *node, const struct session *session);

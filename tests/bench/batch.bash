@@ -39,7 +39,9 @@ fi
 
 peer="rm -rf fleet/theirs; parallel --will-cite 'mkdir -p fleet/theirs/{#} && tar -xf {}.tar.bz2 -C fleet/theirs/{#} &&
 	perf --buildid-dir fleet/theirs/{#} report -i {} --stdio --no-children -g none --no-inline >fleet/theirs/{#}.txt' ::: fleet/perf/*.data"
-RUNS=1 compare 'capture-batch, 100 archives' 5 'rm -rf fleet/out; capture-batch -o fleet/out fleet/ours' \
+# Inputs that are still being written back to disk would slow the first runs.
+sync
+RUNS=3 compare 'capture-batch, 100 archives' 5 'rm -rf fleet/out; capture-batch -o fleet/out fleet/ours' \
 	'parallel, tar, perf' "$peer"
 RUNS=1 compare 'capture-batch --functions-only, 100' 5 \
 	'rm -rf fleet/out; capture-batch --functions-only -o fleet/out fleet/ours' 'parallel, tar, perf' "$peer"
