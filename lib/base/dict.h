@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/slots.h"
 
 #define DICT_ABSENT UINT32_MAX
 #define DICT_OF(type) ((struct dict){ .value_size = sizeof(type) })
@@ -12,8 +13,7 @@
 struct dict {
 	size_t value_size;
 	uint32_t count;
-	uint32_t slot_mask;
-	struct dict_slot *slots;
+	struct hash_slots slots;
 	struct span *keys; // copies, each followed by a NUL; their bytes never move
 	char *values; // moves when an entry is added
 	struct arena key_bytes;

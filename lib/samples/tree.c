@@ -2,17 +2,10 @@
 
 #include "base/pages.h"
 
-// Not a dict: every frame of every sample comes through here, and this needs half the memory.
-enum { SLOTS_AT_FIRST = 1024 };
-
-struct node_slot {
-	uint32_t hash, node;
-};
-
 void sample_tree_deinit(struct sample_tree *tree)
 {
 	free(tree->nodes);
-	free(tree->slots);
+	free(tree->slots.items);
 	for (size_t i = 0; i < TREE_TRAILS; i++)
 		free(tree->trails[i].levels);
 	*tree = (struct sample_tree){ 0 };
@@ -24,39 +17,15 @@ static inline bool has_key(const struct node *node, struct node_key key)
 	       node->key.context == key.context;
 }
 
-static inline struct node_slot *probe(const struct sample_tree *tree, struct node_key key,
+static inline struct hash_slot *probe(const struct sample_tree *tree, struct node_key key,
 				      uint32_t hash)
 {
 	for (uint32_t i = hash;; i++) {
-		struct node_slot *slot = &tree->slots[i & tree->slot_mask];
-		if (!slot->node ||
-		    (slot->hash == hash && has_key(&tree->nodes[slot->node - 1], key)))
+		struct hash_slot *slot = hash_slot_at(&tree->slots, i);
+		if (!slot->number ||
+		    (slot->hash == hash && has_key(&tree->nodes[slot->number - 1], key)))
 			return slot;
 	}
-}
-
-static struct error *grow_slots(struct sample_tree *tree)
-{
-	if (tree->slot_mask > UINT32_MAX / 4)
-		return error_no_memory();
-	const size_t old_count = tree->slots ? (size_t)tree->slot_mask + 1 : 0;
-	const size_t slot_count = MAX(2 * old_count, (size_t)SLOTS_AT_FIRST);
-	struct node_slot *slots;
-	TRY(ALLOCATE(slots, slot_count));
-	prefer_huge_pages(slots, slot_count * sizeof(*slots));
-	const uint32_t mask = (uint32_t)slot_count - 1;
-	for (size_t old = 0; old < old_count; old++) {
-		if (!tree->slots[old].node)
-			continue;
-		uint32_t i = tree->slots[old].hash;
-		while (slots[i & mask].node)
-			i++;
-		slots[i & mask] = tree->slots[old];
-	}
-	free(tree->slots);
-	tree->slots = slots;
-	tree->slot_mask = mask;
-	return NULL;
 }
 
 static struct error *add_node(struct sample_tree *tree, const struct node *wanted, uint32_t *node)
@@ -84,15 +53,15 @@ static struct error *find_node(struct sample_tree *tree, const struct node *want
 	if (has_key(&tree->nodes[parent], wanted->key))
 		return NULL;
 
-	if (tree->slots_used >= tree->slot_mask / 2)
-		TRY(grow_slots(tree));
-	struct node_slot *slot = probe(tree, wanted->key, hash);
-	if (!slot->node) {
-		TRY(add_node(tree, wanted, &slot->node));
+	if (hash_slots_are_full(&tree->slots, tree->slots_used))
+		TRY(hash_slots_grow(&tree->slots));
+	struct hash_slot *slot = probe(tree, wanted->key, hash);
+	if (!slot->number) {
+		TRY(add_node(tree, wanted, &slot->number));
 		slot->hash = hash;
 		tree->slots_used++;
 	}
-	*node = slot->node;
+	*node = slot->number;
 	return NULL;
 }
 
@@ -115,10 +84,10 @@ static struct error *take_step(struct sample_tree *tree, struct tree_step *step)
 static void prefetch(const struct sample_tree *tree, const struct tree_step *far,
 		     const struct tree_step *near)
 {
-	__builtin_prefetch(&tree->slots[far->hash & tree->slot_mask]);
-	const struct node_slot slot = tree->slots[near->hash & tree->slot_mask];
+	__builtin_prefetch(hash_slot_at(&tree->slots, far->hash));
+	const struct hash_slot slot = *hash_slot_at(&tree->slots, near->hash);
 	const struct node *likely =
-		&tree->nodes[slot.hash == near->hash ? slot.node - !!slot.node : 0];
+		&tree->nodes[slot.hash == near->hash ? slot.number - !!slot.number : 0];
 	__builtin_prefetch(likely);
 	__builtin_prefetch(likely + 1);
 }
@@ -128,7 +97,7 @@ struct error *sample_tree_take(struct sample_tree *tree, struct tree_step *steps
 	enum { AHEAD = 32 };
 	struct error *err = NULL;
 	for (size_t i = 0; i < count && !tree->has_failed; i++) {
-		if (tree->slots && i + AHEAD < count)
+		if (tree->slots.items && i + AHEAD < count)
 			prefetch(tree, &steps[i + AHEAD], &steps[i + AHEAD / 2]);
 		err = take_step(tree, &steps[i]);
 		tree->has_failed = err;

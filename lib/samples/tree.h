@@ -57,8 +57,8 @@ struct tree_step {
 struct sample_tree {
 	struct node *nodes;
 	size_t count, capacity;
-	struct node_slot *slots;
-	uint32_t slot_mask, slots_used;
+	struct hash_slots slots; // not a dict, which would need twice the memory
+	uint32_t slots_used;
 	struct trail trails[TREE_TRAILS]; // of nodes
 	bool has_failed; // later steps would build on one that was not taken, so they are dropped
 };
