@@ -303,6 +303,21 @@ app_capture() {
 	assert_lines "$(resolved build_id,status)" "${NEW#0x}|mismatch" "${OLD#0x}|ok"
 }
 
+@test "overwriting with an older date shows too, but a link from perf's cache is no overwriting" {
+	program app "$NEW" "$(code new 64)"
+	[[ $(stat -c %W app) != 0 ]] || skip "this file system keeps no birth times"
+	capture "host -- $(uname -n)" "buildid id=${NEW#0x} -- $PWD/app" \
+		"mmap time=1 start=0x400000 $(stat -c 'major=%Hd minor=%Ld inode=%i' app) -- $PWD/app" \
+		'sample time=1 ip=0x401000' >perf.data
+	touch -d '+300 seconds' perf.data
+	sleep 0.05
+	ln app cached
+	assert_lines "$(perf-samples perf.data | sym-resolve | columns name,status)" 'new|ok'
+	rm cached
+	touch -d yesterday app
+	assert_lines "$(perf-samples perf.data | sym-resolve | columns name,status)" '|mismatch'
+}
+
 @test "a program that is built or copied before it runs, or rebuilt after the recording, keeps its names" {
 	need_perf
 	busy_program original first_version

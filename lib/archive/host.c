@@ -36,12 +36,20 @@ static bool is_on_device(const struct statx *status, const struct file_key *key)
 	return status->stx_dev_major == key->major && status->stx_dev_minor == key->minor;
 }
 
+static bool is_during_use(struct statx_timestamp time, const struct file_use *use)
+{
+	return statx_nanoseconds(time) > use->first_mapped && statx_nanoseconds(time) <= use->end;
+}
+
+// `cp -p` sets the modification time back. The change time then tells, unless perf's cache has set
+// it with a link, or the capture is a copy, whose end is too late.
 // A file that was born after it was mapped shows only that the clocks could not be matched.
 static bool was_overwritten(const struct statx *file, const struct file_use *use)
 {
-	const uint64_t modified = statx_nanoseconds(file->stx_mtime);
 	const uint64_t born = file->stx_mask & STATX_BTIME ? statx_nanoseconds(file->stx_btime) : 0;
-	return born <= use->first_mapped && modified > use->first_mapped && modified <= use->end;
+	return born <= use->first_mapped &&
+	       (is_during_use(file->stx_mtime, use) ||
+		(use->start && file->stx_nlink == 1 && is_during_use(file->stx_ctime, use)));
 }
 
 static bool has_build_id(const char *path, struct span recorded)
