@@ -193,16 +193,16 @@ bzimage() {
 	assert_refuses_quickly 100 'not an ELF file' ksym-extract after-256
 }
 
-@test "embedded names have a limit" {
-	# 8,704 names of 255 tokens of 501 bytes, in the layout of 4.20.
-	as -o names.o <<-'END'
+# uniform_tables COUNT LENGTH NAMES: the layout of 4.20. Token 1 has 501 bytes, and token 0x61 has one.
+uniform_tables() {
+	as -o tables.o <<-END
 		.data
-		.fill 8704, 8, 0x1000
-		.long 8704
+		.fill $1, 8, 0x1000
+		.long $1
 		.balign 8
-		.rept 8704; .byte 255; .fill 255, 1, 1; .endr
+		$3
 		marker = 0
-		.rept 34; .long marker; marker = marker + 256 * 256; .endr
+		.rept $1 / 256; .long marker; marker = marker + 256 * ($2 + 1); .endr
 		.byte 0, 'T'; .fill 500, 1, 'a'; .fill 96, 1, 0; .byte 'a'; .fill 159, 1, 0
 		.balign 8
 		.short 0, 1
@@ -210,5 +210,11 @@ bzimage() {
 		.rept 96; .short 501 + token; token = token + 1; .endr
 		.rept 158; .short 502 + token; token = token + 1; .endr
 	END
-	assert_refuses_quickly 100 'names pass the limit of 1 GiB' ksym-extract --kallsyms names.o
+}
+
+@test "embedded names and symbols have limits" {
+	uniform_tables 8704 255 '.rept 8704; .byte 255; .fill 255, 1, 1; .endr'
+	assert_refuses_quickly 100 'names pass the limit of 1 GiB' ksym-extract --kallsyms tables.o
+	uniform_tables 16777728 1 '.fill 16777728, 2, 0x6101'
+	assert_refuses_quickly 250 'the limit of 16777216 symbols' ksym-extract --kallsyms tables.o
 }

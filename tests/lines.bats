@@ -243,6 +243,16 @@ assert_whole_chain() {
 	assert_refuses_quickly 200 'nest more than 1000 deep' sym-resolve --symbols deep --inlines address
 }
 
+@test "the length of a path has a limit" {
+	for size in 4095 4096; do
+		printf '#line 1 "%s"\nint main(void) { return 0; }\n' "$(printf "%0${size}d" 0)" >long.c
+		gcc -g long.c -o "path-$size"
+	done
+	nm path-4095 | mawk '$3 == "main" { print $1 }' >address
+	assert_equal "$(sym-resolve --symbols path-4095 --lines address | columns name,line)" 'main|1'
+	assert_refuses_quickly 200 'a path does not end within 4096 bytes' sym-resolve --symbols path-4096 --lines address
+}
+
 # bats test_tags=threads
 @test "threads index units side by side, to the same result" {
 	code_addresses "$SYMPIPE_BUILD/bin/sym-resolve" 40000 >addresses

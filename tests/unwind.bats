@@ -115,6 +115,23 @@ assert_hosted_stacks() {
 	assert_hosted_stacks
 }
 
+@test "a stack is cut at the limit of frames" {
+	# Frames of four bytes: 10,000 fit in the copy.
+	cat >deep.s <<-'END'
+		.globl _start
+		_start: .cfi_startproc; .cfi_undefined eip
+		mov $10000, %eax; mov $300000000, %ecx; call down
+		mov $1, %eax; xor %ebx, %ebx; int $0x80; .cfi_endproc
+		down: .cfi_startproc
+		dec %eax; jz 1f; call down; ret
+		1: dec %ecx; jnz 1b; ret; .cfi_endproc
+	END
+	{ gcc -m32 -nostdlib -static deep.s -o deep && ./deep; } || skip "32-bit programs cannot be built or run here"
+	record 65528 ./deep
+	timeout 20 perf-samples --stacks perf.data | sym-resolve | named_stacks >named
+	assert_equal "$(sed 's/^K //' named | mawk 'NF > 8000 { print NF - 1, $NF }' | sort -u)" '8192 CUT'
+}
+
 # Debian's perf does not read .debug_frame, so it gets a twin with .eh_frame: the same code and id.
 record_twin() {
 	local id=-Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567

@@ -5,7 +5,7 @@
 
 #include "fold/training.h"
 
-enum { SYMBOL_LIMIT = 1 << 24, PERCPU_TYPE = 'A' };
+enum { PERCPU_TYPE = 'A' };
 
 struct reading {
 	struct kallsyms_input *input;
@@ -33,8 +33,8 @@ static struct error *add_row(void *context, const struct table_row *row)
 	TRY(check_symbol(type, name));
 	if (!span_trim(table_field(row, reading->input->symbols.address_column)).size)
 		return error_create("'%.*s' has no addr; leave such rows out", SPAN_SHOWN(name));
-	if (records->count == SYMBOL_LIMIT)
-		return error_create("kallsyms holds at most %d symbols", SYMBOL_LIMIT);
+	if (records->count == KALLSYMS_SYMBOL_LIMIT)
+		return error_create("kallsyms holds at most %d symbols", KALLSYMS_SYMBOL_LIMIT);
 	TRY(fold_symbols_add(&reading->input->symbols, row, records->count));
 
 	struct pool_string record, rest;

@@ -44,6 +44,9 @@ static char *expand(const struct kallsyms_tokens *tokens, struct span record, ch
 struct error *kallsyms_decode(const struct kallsyms_tables *tables, uint64_t base,
 			      struct symtab *table)
 {
+	if (tables->count > KALLSYMS_SYMBOL_LIMIT)
+		return error_create("the kallsyms tables pass the limit of %d symbols",
+				    KALLSYMS_SYMBOL_LIMIT);
 	size_t total = 0;
 	TRY(measure_names(tables, &total));
 	TRY(symtab_prepare(table));

@@ -29,6 +29,8 @@ enum kallsyms_table {
 enum {
 	KALLSYMS_TOKENS = 256,
 	KALLSYMS_MARKER_STRIDE = 256,
+	// The name order has three bytes for a symbol's number.
+	KALLSYMS_SYMBOL_LIMIT = 1 << 24,
 	// Lengths count tokens. Where a layout has long lengths, one of KALLSYMS_LONG_LENGTH or
 	// more takes two bytes: its low seven bits plus KALLSYMS_LONG_LENGTH, then the rest.
 	KALLSYMS_LONG_LENGTH = 0x80,

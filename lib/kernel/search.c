@@ -2,8 +2,7 @@
 
 #include "symbols/symtab.h"
 
-// The name order has three bytes for a symbol's number.
-enum { SYMBOL_LIMIT = 1 << 24, STEPS_PER_BYTE = 64, STEPS_PER_TRIAL = 16 };
+enum { STEPS_PER_BYTE = 64, STEPS_PER_TRIAL = 16 };
 
 // The latest walk over the names, which most formats would repeat.
 struct walk {
@@ -95,7 +94,7 @@ static void search_before_tokens(struct search *search)
 	     back <= tokens->table && !search->best->count && search->steps_left > 0;
 	     back += 4, search->steps_left--) {
 		trial->count = load_u32(trial->image.data + tokens->table - back, tokens->order);
-		if (trial->count && trial->count <= MIN(back / 2, (size_t)SYMBOL_LIMIT))
+		if (trial->count && trial->count <= back / 2)
 			try_formats(search, tokens->table - back);
 	}
 }

@@ -3,7 +3,7 @@
 #include "samples/mend.h"
 #include "unwind/state.h"
 
-// Above what the largest stack copy can hold.
+// The largest copy of a stack holds fewer 64-bit words.
 enum { DEPTH_LIMIT = 8192 };
 
 static enum step_outcome step(const struct walk *walk, const struct site *site,
