@@ -114,7 +114,7 @@ on_small_disk() {
 interrupt() {
 	mkfifo held
 	exec 5<>held
-	env --default-signal=INT setsid bash -c '"$@"; touch went-on' bash bin/$2 3>&- &
+	env --default-signal=INT,HUP setsid bash -c '"$@"; touch went-on' bash bin/$2 3>&- &
 	read -r -t 60 <&5 || fail "the stage did not start"
 	kill "-$1" -- -$!
 	wait $! || true
