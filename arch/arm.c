@@ -102,10 +102,19 @@ static void refine_exchange(const void *state, struct instruction *instruction)
 {
 	(void)state;
 	const struct span operands = instruction->operands;
-	if (instruction->kind == KIND_JUMP && span_is(operands, "lr"))
+	if (instruction->kind == KIND_JUMP && span_is(operands, "lr")) {
 		instruction->kind = KIND_RET;
-	else if (operands.size <= 3 && !is_digit(first_byte(operands)))
+		instruction->flags |= TRAIT_FOLLOWS_LINK;
+	} else if (operands.size <= 3 && !is_digit(first_byte(operands))) {
 		instruction->flags |= FLAG_INDIRECT;
+	}
+}
+
+static void refine_add(const void *state, struct instruction *instruction)
+{
+	if (span_starts(instruction->operands, "lr,") && !span_find(instruction->operands, '#'))
+		instruction->flags |= TRAIT_ADDS_TO_LINK;
+	refine_write(state, instruction);
 }
 
 // Each letter after the i makes one more instruction conditional.
@@ -136,7 +145,8 @@ static const struct arch_rule rules[] = {
 	BOTH("{ldr|ldrd|vldr}", KIND_MOV, 0, refine_load),
 	BOTH("mov", KIND_MOV, 0, refine_move),
 	BOTH("movs", KIND_MOV, 0, refine_write),
-	BOTH("{add|sub|subs}", KIND_OTHER, 0, refine_write),
+	BOTH("add", KIND_OTHER, 0, refine_add),
+	BOTH("sub{|s}", KIND_OTHER, 0, refine_write),
 	{ "cbz cbnz", KIND_JUMP, FLAG_COND, NULL },
 	{ "it{|t|e}{|t|e}{|t|e}", KIND_OTHER, 0, refine_if_then },
 	{ "{|v}{mov|ld|st|push|pop}* adr*", KIND_MOV, 0, NULL },

@@ -21,6 +21,9 @@ enum instruction_flag {
 	TRAIT_ABSOLUTE = 1 << 5,
 	// It puts the upper part of an address in a register.
 	TRAIT_UPPER_PART = 1 << 6,
+	// It adds to the link register, or it returns to where that points.
+	TRAIT_ADDS_TO_LINK = 1 << 7,
+	TRAIT_FOLLOWS_LINK = 1 << 8,
 };
 
 enum { TRACED_REGISTERS = 32 };
@@ -68,6 +71,17 @@ static inline bool falls_through(const struct instruction *instruction)
 	const enum instruction_kind kind = instruction->kind;
 	return kind != KIND_DATA &&
 	       (instruction->flags & FLAG_COND || (kind != KIND_JUMP && kind != KIND_RET));
+}
+
+// A compiler may borrow the link register for a jump through a table. Call for each instruction in
+// turn.
+static inline void tell_jump_from_return(struct instruction *instruction, uint16_t *latest_flags)
+{
+	if (*latest_flags & TRAIT_ADDS_TO_LINK && instruction->flags & TRAIT_FOLLOWS_LINK) {
+		instruction->kind = KIND_JUMP;
+		instruction->flags |= FLAG_INDIRECT;
+	}
+	*latest_flags = instruction->flags;
 }
 
 // What precedes the label in `1c4 <name+0x4>`: all of `text` if it has none.

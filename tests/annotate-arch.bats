@@ -64,7 +64,8 @@ check_text() {
 @test "Thumb-2" {
 	check_kinds thumbv7 '' 'bl there|call|' 'beq.n here|jump|cond' 'bne.w here|jump|cond' 'b.w there|jump|tail' \
 		'cbz r0, there|jump|cond,tail' 'tbb [r0, r1]|jump|indirect' 'pop.w {r4, r8, pc}|ret|' 'ldr pc, [sp], #4|ret|' \
-		'ite eq|other|' 'moveq r0, #1|mov|' 'bxne lr|ret|cond' 'bx lr|ret|' 'nop.w|nop|'
+		'ite eq|other|' 'moveq r0, #1|mov|' 'bxne lr|ret|cond' 'bx lr|ret|' 'nop.w|nop|' \
+		'add lr, r6|other|' 'bx lr|jump|indirect' 'add r0, lr|other|' 'bx lr|ret|'
 }
 
 @test "arm64" {

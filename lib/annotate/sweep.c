@@ -74,6 +74,7 @@ struct error *sweep_begin(struct sweep *sweep, const struct function *function)
 	sweep->encoding = function->program->encoding;
 	sweep->data_flags.size = 0;
 	sweep->is_data = sweep->is_after_break = false;
+	sweep->latest_flags = 0;
 	sweep->has_marks = marks.count;
 	if (marks.count) {
 		const size_t passed = item_run_search(marks, function->address + 1);
@@ -81,6 +82,14 @@ struct error *sweep_begin(struct sweep *sweep, const struct function *function)
 		sweep->marks = (struct item_run){ marks.items + first, marks.count - first };
 	}
 	return use_mode(sweep, starts_in_other_mode(function));
+}
+
+static struct error *decode_instruction(struct sweep *sweep, struct span code, uint64_t address,
+					struct decoded *decoded)
+{
+	TRY(decoder_instruction(sweep->decoder, code, address, decoded));
+	tell_jump_from_return(&decoded->instruction, &sweep->latest_flags);
+	return NULL;
 }
 
 static struct error *decode_marked(struct sweep *sweep, struct span code, uint64_t address,
@@ -97,7 +106,7 @@ static struct error *decode_marked(struct sweep *sweep, struct span code, uint64
 	if (marks->count)
 		code.size = (size_t)MIN(code.size, marks->items->key - address);
 	if (!sweep->is_data)
-		return decoder_instruction(sweep->decoder, code, address, decoded);
+		return decode_instruction(sweep, code, address, decoded);
 	decoder_data(sweep->decoder, code, address, decoded);
 	return NULL;
 }
@@ -169,7 +178,7 @@ static struct error *decode_unmarked(struct sweep *sweep, struct span code, size
 	    function->program->table.is_user && address % WORD == 0 && arch->guess_mode)
 		TRY(use_mode(sweep, arch->guess_mode(span_skip(function->code, offset),
 						     &sweep->encoding)));
-	TRY(decoder_instruction(sweep->decoder, code, address, decoded));
+	TRY(decode_instruction(sweep, code, address, decoded));
 	return learn_from(sweep, decoded, offset + decoded->size);
 }
 

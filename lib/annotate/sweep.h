@@ -15,6 +15,7 @@ struct sweep {
 	struct arch_encoding encoding;
 	struct decoder *decoder;
 
+	uint16_t latest_flags;
 	bool has_marks, is_data;
 	struct item_run marks; // those still to come
 	// Without marks: a flag for each byte that is known to be data, and whether the code that

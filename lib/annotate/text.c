@@ -18,6 +18,7 @@ struct reader {
 	struct buffer out, section, function;
 	struct flow flow;
 	uint64_t start, next_address, instructions;
+	uint16_t latest_flags;
 	bool is_wanted, is_begun;
 
 	// The latest instruction, which relocations may still follow.
@@ -87,6 +88,7 @@ static struct error *put_pending(struct reader *reader)
 	if (!reader->is_pending)
 		return NULL;
 	reader->is_pending = false;
+	tell_jump_from_return(&reader->line.instruction, &reader->latest_flags);
 	follow(reader);
 	relate_to_function(reader, &reader->line);
 	flow_set_target(reader->arch, buffer_span(&reader->function), &reader->line);
@@ -98,7 +100,7 @@ static struct error *end_function(struct reader *reader)
 {
 	TRY(put_pending(reader));
 	reader->is_begun = false;
-	reader->flow.known = 0;
+	reader->flow.known = reader->latest_flags = 0;
 	return printer_end(&reader->printer);
 }
 
