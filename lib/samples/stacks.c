@@ -21,9 +21,9 @@ struct waiting_sample {
 };
 
 struct stacks {
+	struct tree_builder builder;
 	warning_fn *warn;
 	struct buffer out;
-	struct tree_builder builder;
 	struct unwinder unwinder;
 	struct frames frames;
 	struct recent_stack recent[TREE_TRAILS];
@@ -183,7 +183,7 @@ static struct error *finish_capture(void *context, struct session *session)
 struct error *samples_write_stacks(const struct samples_job *job)
 {
 	CLEANUP(stacks_deinit)
-	struct stacks stacks = { job->warn, .unwinder.directory = job->archive };
+	struct stacks stacks = { .warn = job->warn, .unwinder.directory = job->archive };
 	buffer_put_string(&stacks.out, SAMPLE_COLUMNS "\tframe\tparent\tcaller\tcut\n");
 	const struct sample_sink sink = {
 		.context = &stacks,
