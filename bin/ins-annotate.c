@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "annotate/annotate.h"
+#include "base/pages.h"
 #include "common/cli.h"
 
 static struct table_options table = { .list_column = "name" };
@@ -56,6 +57,7 @@ static struct error *run(const char *const *operands, const struct arch *arch,
 
 int main(int argc, char **argv)
 {
+	prefer_huge_heap();
 	const char *const *operands = cli_parse(&command, argc, argv);
 	const struct arch *arch = NULL;
 	if (arch_name)

@@ -1,3 +1,4 @@
+#include "base/pages.h"
 #include "common/cli.h"
 #include "extract/extract.h"
 #include "object/debug_file.h"
@@ -42,6 +43,7 @@ static const struct cli_command command = {
 
 int main(int argc, char **argv)
 {
+	prefer_huge_heap();
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (dynamic && embedded)
 		cli_misuse("--dynamic and --kallsyms name different tables; choose one");

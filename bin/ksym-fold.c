@@ -1,4 +1,5 @@
 #include "base/contents.h"
+#include "base/pages.h"
 #include "common/cli.h"
 #include "fold/job.h"
 #include "fold/kallsyms_choice.h"
@@ -117,6 +118,7 @@ static struct error *run_fold(const char *const *operands)
 
 int main(int argc, char **argv)
 {
+	prefer_huge_heap();
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (column_names.count) {
 		job.columns.names = column_names.items;

@@ -1,3 +1,4 @@
+#include "base/pages.h"
 #include "common/cli.h"
 #include "resolve/missing.h"
 #include "resolve/rows.h"
@@ -44,6 +45,7 @@ static struct error *run(const char *const *operands, uint64_t slide_size)
 
 int main(int argc, char **argv)
 {
+	prefer_huge_heap();
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (sources.archive && sources.symbols)
 		cli_misuse("give --archive or --symbols, not both");

@@ -1,15 +1,12 @@
 // Filling megabytes of fresh memory spends more time on page faults than on the bytes.
+// All of this is only advice.
 #pragma once
 
-#include <stdint.h>
-#include <sys/mman.h>
+#include <stddef.h>
 
-// Asks that this block, about to be filled from its start, get huge pages. Only advice.
-static inline void prefer_huge_pages(void *block, size_t size)
-{
-	// Whole pages at both ends, or the allocator could no longer move the block by remapping.
-	enum { PAGE = 4096, WORTHWHILE = 4 << 20 };
-	const size_t head = (uintptr_t)block % PAGE;
-	if (size >= WORTHWHILE)
-		madvise((char *)block - head, head + size, MADV_HUGEPAGE);
-}
+// Asks that this block, about to be filled from its start, get huge pages.
+void prefer_huge_pages(void *block, size_t size);
+
+// For a process with many blocks that are too small for that: its first thread cuts them from one
+// that is large enough. Call once, at the start.
+void prefer_huge_heap(void);

@@ -11,7 +11,19 @@ static bool step(int *offset, uint32_t distance, const Elf_Data *data)
 	return true;
 }
 
-static void read_definitions(struct elf_version *versions, Elf_Data *data, struct span strings)
+static struct error *set_version(struct elf_versions *versions, size_t number,
+				 struct elf_version version)
+{
+	number &= VERSION_NUMBER;
+	TRY(GROW(versions->versions, versions->capacity, number + 1));
+	while (versions->count <= number)
+		versions->versions[versions->count++] = (struct elf_version){ 0 };
+	versions->versions[number] = version;
+	return NULL;
+}
+
+static struct error *read_definitions(struct elf_versions *versions, Elf_Data *data,
+				      struct span strings)
 {
 	GElf_Verdef definition;
 	for (int offset = 0; offset % 4 == 0 && gelf_getverdef(data, offset, &definition);) {
@@ -19,14 +31,16 @@ static void read_definitions(struct elf_version *versions, Elf_Data *data, struc
 		int at = offset;
 		if (step(&at, definition.vd_aux, data) && at % 4 == 0 &&
 		    gelf_getverdaux(data, at, &first))
-			versions[definition.vd_ndx & VERSION_NUMBER] =
-				(struct elf_version){ elf_string(strings, first.vda_name), true };
+			TRY(set_version(
+				versions, definition.vd_ndx,
+				(struct elf_version){ elf_string(strings, first.vda_name), true }));
 		if (!step(&offset, definition.vd_next, data))
-			return;
+			break;
 	}
+	return NULL;
 }
 
-static void read_needs(struct elf_version *versions, Elf_Data *data, struct span strings)
+static struct error *read_needs(struct elf_versions *versions, Elf_Data *data, struct span strings)
 {
 	// Chains that share their entries would otherwise take quadratic time.
 	size_t entries_left = VERSION_NUMBER;
@@ -36,11 +50,13 @@ static void read_needs(struct elf_version *versions, Elf_Data *data, struct span
 		for (int at = offset; entries_left && step(&at, need.vna_next, data) &&
 				      at % 4 == 0 && gelf_getvernaux(data, at, &need);
 		     entries_left--)
-			versions[need.vna_other & VERSION_NUMBER] =
-				(struct elf_version){ elf_string(strings, need.vna_name), false };
+			TRY(set_version(
+				versions, need.vna_other,
+				(struct elf_version){ elf_string(strings, need.vna_name), false }));
 		if (!step(&offset, library.vn_next, data))
-			return;
+			break;
 	}
+	return NULL;
 }
 
 struct error *elf_versions_init(struct elf_versions *versions, const struct elf_file *file)
@@ -49,17 +65,15 @@ struct error *elf_versions_init(struct elf_versions *versions, const struct elf_
 	const struct elf_section *section = elf_section_of_type(file, SHT_GNU_versym);
 	if (!section)
 		return NULL;
-	TRY(ALLOCATE(versions->versions, VERSION_NUMBER + 1));
 	TRY(elf_section_data(file, section, &versions->of_symbols));
 	Elf_Data *data;
 	if ((section = elf_section_of_type(file, SHT_GNU_verneed))) {
 		TRY(elf_section_data(file, section, &data));
-		read_needs(versions->versions, data, elf_linked_section(file, section)->bytes);
+		TRY(read_needs(versions, data, elf_linked_section(file, section)->bytes));
 	}
 	if ((section = elf_section_of_type(file, SHT_GNU_verdef))) {
 		TRY(elf_section_data(file, section, &data));
-		read_definitions(versions->versions, data,
-				 elf_linked_section(file, section)->bytes);
+		TRY(read_definitions(versions, data, elf_linked_section(file, section)->bytes));
 	}
 	return NULL;
 }
@@ -74,7 +88,8 @@ struct error *elf_versions_append(const struct elf_versions *versions, size_t in
 {
 	GElf_Versym entry;
 	if (!versions->of_symbols || !gelf_getversym(versions->of_symbols, (int)index, &entry) ||
-	    (entry & VERSION_NUMBER) <= VER_NDX_GLOBAL)
+	    (entry & VERSION_NUMBER) <= VER_NDX_GLOBAL ||
+	    (entry & VERSION_NUMBER) >= versions->count)
 		return NULL;
 	const struct elf_version *version = &versions->versions[entry & VERSION_NUMBER];
 	// Each version that a library defines is also a symbol.

@@ -12,7 +12,8 @@ struct elf_version {
 // An all-zero one gives no symbol a version.
 struct elf_versions {
 	Elf_Data *of_symbols;
-	struct elf_version *versions;
+	struct elf_version *versions; // by number
+	size_t count, capacity;
 };
 
 struct error *elf_versions_init(struct elf_versions *versions, const struct elf_file *file);
