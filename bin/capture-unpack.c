@@ -1,4 +1,5 @@
 #include "base/output.h"
+#include "base/pages.h"
 #include "common/cli.h"
 #include "unpack/layout.h"
 
@@ -40,6 +41,7 @@ static struct error *run(const char *path, struct unpack_budget budget)
 
 int main(int argc, char **argv)
 {
+	prefer_huge_heap();
 	const char *const *operands = cli_parse(&command, argc, argv);
 	if (!scratch || !operands[0] || operands[1])
 		cli_misuse("give -o DIR and one archive");
