@@ -14,6 +14,8 @@ if ! record node.data -- "${node[@]}" 18; then
 	skip 'captures' 'perf cannot record here'
 	return
 fi
+# These have no build ids. From an earlier boot they would get fewer names, and so look faster.
+rm -f node-z.data node-pipe.data
 record node-z.data -z -- "${node[@]}" 18
 record node-short.data -- "${node[@]}" 0.5
 record node-threads.data --threads -- "${node[@]}" 4
