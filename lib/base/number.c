@@ -1,5 +1,7 @@
 #include "base/number.h"
 
+#include "base/scan.h"
+
 #define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
 
 bool parse_decimal(struct span text, uint64_t *value)
@@ -13,16 +15,21 @@ bool parse_decimal(struct span text, uint64_t *value)
 	return text.size > 0;
 }
 
-// Any eight bytes pack into some value; they were digits if that value prints as they do.
-static bool parse_eight_hex_digits(const char *place, uint32_t *value)
+// Sixteen at once, which is how every table has its addresses.
+static bool parse_all_hex_digits(const char *place, uint64_t *value)
 {
-	const uint64_t bytes = load_u64(place, ORDER_BIG);
-	const uint64_t is_letter = bytes >> 6 & EACH_BYTE(1);
-	uint64_t packed = ((bytes & EACH_BYTE(0x0f)) + is_letter * 9) & EACH_BYTE(0x0f);
-	packed = (packed | packed >> 4) & 0x00ff00ff00ff00ff;
-	packed = (packed | packed >> 8) & 0x0000ffff0000ffff;
-	*value = (uint32_t)(packed | packed >> 16);
-	return hex_digits_of(*value) == (bytes | is_letter << 5);
+	typedef uint8_t bytes __attribute__((vector_size(HEX_DIGITS)));
+	typedef uint16_t pairs __attribute__((vector_size(HEX_DIGITS)));
+	typedef uint8_t packed_bytes __attribute__((vector_size(HEX_DIGITS / 2)));
+	const bytes text = (bytes)scan_load(place);
+	const bytes digits = text - '0', letters = (text | 0x20) - 'a';
+	const bytes is_digit = (bytes)(digits < 10), is_letter = (bytes)(letters < 6);
+	const pairs values = (pairs)((digits & is_digit) | ((letters + 10) & is_letter));
+	const pairs joined = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? values << 4 | values >> 8 :
+									 values >> 4 | values;
+	const packed_bytes packed = __builtin_convertvector(joined, packed_bytes);
+	*value = load_u64(&packed, ORDER_BIG);
+	return !scan_mask((scan_bytes) ~(is_digit | is_letter));
 }
 
 bool parse_hex(struct span text, uint64_t *value)
@@ -34,15 +41,11 @@ bool parse_hex(struct span text, uint64_t *value)
 	if (text.size == 0 || text.size > HEX_DIGITS)
 		return false;
 
+	if (text.size == HEX_DIGITS)
+		return parse_all_hex_digits(text.data, value);
 	uint64_t result = 0;
-	size_t done = 0;
-	for (uint32_t eight; text.size - done >= 8; done += 8) {
-		if (!parse_eight_hex_digits(text.data + done, &eight))
-			return false;
-		result = result << 32 | eight;
-	}
-	for (; done < text.size; done++) {
-		const int32_t digit = hex_digit_value(text.data[done]);
+	for (size_t i = 0; i < text.size; i++) {
+		const int32_t digit = hex_digit_value(text.data[i]);
 		if (digit < 0)
 			return false;
 		result = result << 4 | (uint64_t)digit;
