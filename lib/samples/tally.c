@@ -4,8 +4,8 @@
 #include "table/fields.h"
 
 struct tally {
-	bool announces;
 	struct tree_builder builder;
+	bool announces;
 	struct buffer out;
 };
 
