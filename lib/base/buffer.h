@@ -56,8 +56,8 @@ static inline void copy_bytes(char *place, struct span bytes)
 static inline void buffer_put(struct buffer *buffer, struct span bytes)
 {
 	char *place = buffer_reserve(buffer, bytes.size);
-	if (place && bytes.size) {
-		memcpy(place, bytes.data, bytes.size);
+	if (place) {
+		copy_bytes(place, bytes);
 		buffer->size += bytes.size;
 	}
 }

@@ -87,11 +87,12 @@ struct error *elf_versions_append(const struct elf_versions *versions, size_t in
 				  struct arena *strings, struct symbol *symbol)
 {
 	GElf_Versym entry;
-	if (!versions->of_symbols || !gelf_getversym(versions->of_symbols, (int)index, &entry) ||
-	    (entry & VERSION_NUMBER) <= VER_NDX_GLOBAL ||
-	    (entry & VERSION_NUMBER) >= versions->count)
+	if (!versions->of_symbols || !gelf_getversym(versions->of_symbols, (int)index, &entry))
 		return NULL;
-	const struct elf_version *version = &versions->versions[entry & VERSION_NUMBER];
+	const size_t number = entry & VERSION_NUMBER;
+	if (number <= VER_NDX_GLOBAL || number >= versions->count)
+		return NULL;
+	const struct elf_version *version = &versions->versions[number];
 	// Each version that a library defines is also a symbol.
 	if (!version->name.size || span_equal(version->name, symbol_name(symbol)))
 		return NULL;

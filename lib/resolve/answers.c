@@ -4,12 +4,10 @@
 
 void answer_put(const struct answer *answer, struct span name, struct buffer *out)
 {
-	char *place = buffer_reserve(out, NUMBER_FIELD_MAX);
-	if (place)
-		buffer_end_at(out, field_address_at(place, answer->has_address, answer->address));
+	table_put_address_if(out, answer->has_address, answer->address);
 	table_put_text(out, name);
 	const bool is_named = answer->name.size;
-	place = buffer_reserve(out, 3 * (size_t)NUMBER_FIELD_MAX);
+	char *place = buffer_reserve(out, 3 * (size_t)NUMBER_FIELD_MAX);
 	if (!place)
 		return;
 	place = field_address_at(place, is_named, answer->start);

@@ -20,14 +20,8 @@ static void refill_tail(const struct symtab *table, const struct symbol *symbol,
 void symtab_put_row(const struct symtab *table, const struct symbol *symbol, struct row_tail *tail,
 		    struct buffer *out)
 {
-	if (symbol->flags & SYMBOL_UNDEFINED)
-		table_put_empty(out);
-	else
-		table_put_address(out, symbol->address);
-	if (symbol->size)
-		table_put_decimal(out, symbol->size);
-	else
-		table_put_empty(out);
+	table_put_address_if(out, !(symbol->flags & SYMBOL_UNDEFINED), symbol->address);
+	table_put_decimal_if(out, symbol->size, symbol->size);
 	// Readers accept only letters, `?` and `-`, which need no escape.
 	table_put_field(out, (struct span){ &symbol->type, symbol->type != 0 });
 	table_put_text(out, symbol_name(symbol));

@@ -103,15 +103,10 @@ __attribute__((noinline)) static void escape_piecewise(struct buffer *out, struc
 
 void escape(struct buffer *out, struct span text)
 {
-	if (span_starts(text, "\"") || !is_plain_ascii(text)) {
+	if (span_starts(text, "\"") || !is_plain_ascii(text))
 		escape_piecewise(out, text);
-		return;
-	}
-	char *place = buffer_reserve(out, text.size);
-	if (!place)
-		return;
-	copy_bytes(place, text);
-	out->size += text.size;
+	else
+		buffer_put(out, text);
 }
 
 // `rest` follows a backslash.

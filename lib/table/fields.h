@@ -69,11 +69,16 @@ static inline void table_put_decimal(struct buffer *out, uint64_t value)
 	table_put_decimal_if(out, true, value);
 }
 
-static inline void table_put_address(struct buffer *out, uint64_t address)
+static inline void table_put_address_if(struct buffer *out, bool is_known, uint64_t address)
 {
 	char *place = buffer_reserve(out, NUMBER_FIELD_MAX);
 	if (place)
-		buffer_end_at(out, field_address_at(place, true, address));
+		buffer_end_at(out, field_address_at(place, is_known, address));
+}
+
+static inline void table_put_address(struct buffer *out, uint64_t address)
+{
+	table_put_address_if(out, true, address);
 }
 
 // Two decimals, as for a percentage: 1234 is 12.34.
