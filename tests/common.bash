@@ -77,12 +77,17 @@ assert_fails() {
 	[[ $stderr == *"$2"* ]] || fail "stderr lacks '$2': $stderr"
 }
 
-# assert_refuses_quickly MEGABYTES TEXT COMMAND...: as assert_fails 1, within that address space and 20 s.
-assert_refuses_quickly() {
+# within MEGABYTES COMMAND...: in that address space and 20 s.
+within() {
 	local limit=$(($1 * 1024))
 	[[ -z ${SYMPIPE_SANITIZED:-} ]] || limit=unlimited
 	# shellcheck disable=SC2016
-	assert_fails 1 "$2" bash -c 'ulimit -v "$0" && SYMPIPE_THREADS=2 exec timeout 20 "$@"' "$limit" "${@:3}"
+	bash -c 'ulimit -v "$0" && SYMPIPE_THREADS=2 exec timeout 20 "$@"' "$limit" "${@:2}"
+}
+
+# assert_refuses_quickly MEGABYTES TEXT COMMAND...
+assert_refuses_quickly() {
+	assert_fails 1 "$2" within "$1" "${@:3}"
 }
 
 # peak_kilobytes COMMAND...: its largest resident size. Its output is discarded.

@@ -128,7 +128,8 @@ assert_hosted_stacks() {
 	END
 	{ gcc -m32 -nostdlib -static deep.s -o deep && ./deep; } || skip "32-bit programs cannot be built or run here"
 	record 65528 ./deep
-	timeout 20 perf-samples --stacks perf.data | sym-resolve | named_stacks >named
+	within 200 perf-samples --stacks perf.data >tree.tsv
+	sym-resolve <tree.tsv | named_stacks >named
 	assert_equal "$(sed 's/^K //' named | mawk 'NF > 8000 { print NF - 1, $NF }' | sort -u)" '8192 CUT'
 }
 
