@@ -212,6 +212,14 @@ uniform_tables() {
 	END
 }
 
+@test "tables of two million symbols come back" {
+	mawk 'BEGIN { print "addr\ttype\tname"; srand(1)
+		for (i = 0; i < 2000000; i++) printf "0xffffffff8%07x\tT\tf_%x_%x_%x_%x_%x\n", i * 16,
+			rand() * 2^30, rand() * 2^30, rand() * 2^30, rand() * 2^30, i }' >many
+	ksym-fold --emit kallsyms many | as -o tables.o
+	ksym-extract tables.o | cut -f 1,3,4 | cmp - many
+}
+
 @test "embedded names and symbols have limits" {
 	uniform_tables 8704 255 '.rept 8704; .byte 255; .fill 255, 1, 1; .endr'
 	assert_refuses_quickly 100 'names pass the limit of 1 GiB' ksym-extract --kallsyms tables.o

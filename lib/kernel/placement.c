@@ -18,6 +18,19 @@ static uint64_t table_size(const struct kallsyms_tables *tables, enum kallsyms_t
 	return entries[table] * kallsyms_entry_size(&tables->format, table);
 }
 
+bool kallsyms_markers_may_fit(const struct kallsyms_tables *tables, size_t alignment)
+{
+	const enum kallsyms_table *table = tables->format.layout->order;
+	while (*table != KALLSYMS_MARKERS)
+		table++;
+	uint64_t back = 0;
+	for (; *table != KALLSYMS_TOKEN_TABLE; table++)
+		back += align_up(table_size(tables, *table, 0), alignment);
+	return back <= tables->tokens.table &&
+	       is_all_zero(span_head(span_skip(tables->image, tables->tokens.table - (size_t)back),
+				     kallsyms_entry_size(&tables->format, KALLSYMS_MARKERS)));
+}
+
 bool kallsyms_place(struct kallsyms_tables *tables, size_t alignment, size_t count_offset,
 		    size_t names_size)
 {

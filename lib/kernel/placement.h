@@ -3,6 +3,10 @@
 
 #include "kernel/tables.h"
 
+// The count alone says where the first marker is, which must be 0. That rules out nearly every
+// false count without a walk over the names.
+bool kallsyms_markers_may_fit(const struct kallsyms_tables *tables, size_t alignment);
+
 // What is known from outside the tables. It only settles doubts.
 struct kallsyms_hints {
 	uint8_t word_size; // or 0

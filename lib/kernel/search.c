@@ -55,7 +55,8 @@ static void try_encodings(struct search *search, size_t place, size_t alignment)
 	struct kallsyms_format *format = &trial->format;
 	const size_t count_size = kallsyms_entry_size(format, KALLSYMS_NUM_SYMS);
 	const size_t count_offset = format->order == ORDER_BIG ? place + 4 - count_size : place;
-	if (count_offset > place || (trial->tokens.index - count_offset) % alignment)
+	if (count_offset > place || (trial->tokens.index - count_offset) % alignment ||
+	    !kallsyms_markers_may_fit(trial, alignment))
 		return;
 	const size_t size = names_size(search, count_offset + MAX(count_size, alignment));
 	for (format->encoding = 0; size && format->encoding < KALLSYMS_ENCODING_LIMIT;
