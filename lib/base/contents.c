@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pages.h"
+
 // A long stream gets much room at once: unused room costs nothing, and moving breaks up huge pages.
 enum { READ_STEP = 1 << 16, LONG_STREAM = 512 << 10, LONG_STEP = 16 << 20 };
 // Copying this much costs less than setting up a mapping and taking it down.
@@ -23,8 +25,9 @@ static struct error *read_to_end(int fd, size_t expected_size, struct span *byte
 	buffer_reserve(&all, expected_size);
 	for (size_t got = 1; got; all.size += got) {
 		TRY(check_stream_size(all.size));
-		if (all.size + 1 >= all.capacity)
-			buffer_reserve(&all, all.size < LONG_STREAM ? 0 : LONG_STEP);
+		if (all.size + 1 >= all.capacity &&
+		    buffer_reserve(&all, all.size < LONG_STREAM ? 0 : LONG_STEP))
+			prefer_huge_pages(all.data, all.capacity);
 		TRY(buffer_check(&all));
 		TRY(file_read_some(fd, all.data + all.size, all.capacity - all.size, &got));
 	}

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/pages.h"
-
 struct error *array_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size)
 {
 	const size_t wanted = MAX(needed, *capacity * 2 + 8);
@@ -15,7 +13,6 @@ struct error *array_grow(void *items_pointer, size_t *capacity, size_t needed, s
 		return error_no_memory();
 	memcpy(items_pointer, &items, sizeof(items));
 	*capacity = wanted;
-	prefer_huge_pages(items, wanted * item_size);
 	return NULL;
 }
 

@@ -48,8 +48,7 @@ static inline void free_indirect(void *pointer)
 	(((pointer) = calloc(MAX((size_t)(count), 1), sizeof(*(pointer)))) ? NULL : \
 									     error_no_memory())
 
-// Makes room for `needed` items, which may move. New items are not initialised. A large array gets
-// huge pages.
+// Makes room for `needed` items, which may move. New items are not initialised.
 #define GROW(items, capacity, needed)        \
 	((items) && (needed) <= (capacity) ? \
 		 NULL :                      \

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/memory.h"
+#include "base/pages.h"
 #include "compress/codecs.h"
 
 #define MAGIC(bytes)                     \
@@ -87,7 +88,9 @@ struct error *reserve_output(struct buffer *out, size_t size)
 {
 	if (out->size > UNPACKED_LIMIT || size > UNPACKED_LIMIT)
 		return stream_too_large();
-	buffer_reserve(out, size);
+	const size_t capacity = out->capacity;
+	if (buffer_reserve(out, size) && out->capacity != capacity)
+		prefer_huge_pages(out->data, out->capacity);
 	return buffer_check(out);
 }
 

@@ -1,5 +1,7 @@
 #include "samples/tree.h"
 
+#include "base/pages.h"
+
 void sample_tree_deinit(struct sample_tree *tree)
 {
 	free(tree->nodes);
@@ -28,9 +30,12 @@ static inline struct hash_slot *probe(const struct sample_tree *tree, struct nod
 
 static struct error *add_node(struct sample_tree *tree, const struct node *wanted, uint32_t *node)
 {
-	if (tree->count == tree->capacity && tree->count > UINT32_MAX / 4)
-		return error_no_memory();
-	TRY(GROW(tree->nodes, tree->capacity, tree->count + 1));
+	if (tree->count == tree->capacity) {
+		if (tree->count > UINT32_MAX / 4)
+			return error_no_memory();
+		TRY(GROW(tree->nodes, tree->capacity, tree->count + 1));
+		prefer_huge_pages(tree->nodes, tree->capacity * sizeof(*tree->nodes));
+	}
 	tree->nodes[tree->count++] = (struct node){ .key = wanted->key, .ip = wanted->ip };
 	*node = (uint32_t)tree->count;
 	return NULL;

@@ -1,5 +1,6 @@
 #include "source/image.h"
 
+#include "base/pages.h"
 #include "base/parallel.h"
 #include "elf/compressed.h"
 
@@ -125,6 +126,7 @@ static struct error *lay_out(struct plan *plan)
 	buffer_reserve(plan->out, (size_t)end - plan->out->size);
 	TRY(error_first(buffer_check(&names), buffer_check(plan->out)));
 	plan->out->size = (size_t)end;
+	prefer_huge_pages(plan->out->data, plan->out->size);
 	return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "symbols/symtab.h"
 
 #include "base/bytes.h"
+#include "base/pages.h"
 
 // Symbols, sections and modules are numbered in 32 bits.
 static const size_t ENTRY_LIMIT = INT32_MAX;
@@ -49,7 +50,9 @@ struct error *symtab_reserve(struct symtab *table, size_t extra)
 		return error_create("more than %zu symbols", ENTRY_LIMIT);
 	if (table->count + extra <= table->capacity)
 		return NULL;
-	return GROW(table->symbols, table->capacity, table->count + extra);
+	TRY(GROW(table->symbols, table->capacity, table->count + extra));
+	prefer_huge_pages(table->symbols, table->capacity * sizeof(*table->symbols));
+	return NULL;
 }
 
 const struct symbol *symtab_find(const struct symtab *table, struct span name, struct span module)
