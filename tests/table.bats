@@ -122,6 +122,9 @@ marked() {
 @test "a wrong number of fields stops at its line, after the rows before it" {
 	assert_fails 1 'stdin:4: 3 fields, but the header has 2' sym-idlemark < <(table 'id|name' '1|a' '' '2|b|c' '3|d')
 	assert_output "$(table 'id|name|idle' '1|a|0')"
+	# The two lines together have the right number.
+	assert_fails 1 'stdin:3: 1 field' sym-idlemark < <(table 'id|name' '1|a' 2 '3|b|c' '4|d')
+	assert_fails 1 'stdin:3: 1 field' sym-idlemark < <(table 'id|name' '1|a' 2 3 '4|d')
 	assert_fails 1 'stdin:2: 100001 fields' sym-idlemark < <(table 'id|name' && seq -s $'\t' 0 100000)
 }
 

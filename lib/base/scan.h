@@ -37,11 +37,21 @@ static inline uint32_t scan_mask(scan_bytes comparison)
 #endif
 }
 
-// Printable ASCII, but for the backslash. Adding one turns DEL negative.
-static inline scan_bytes scan_is_plain(scan_bytes bytes)
+// Where no bit is set, some position up to 64.
+static inline uint64_t scan_lowest_bit(uint64_t bits)
+{
+#ifdef SCAN_WIDE
+	return __builtin_ia32_tzcnt_u64(bits);
+#else
+	return (uint64_t)__builtin_ctzll(bits | UINT64_C(1) << 63);
+#endif
+}
+
+// All but printable ASCII. Adding one turns DEL negative.
+static inline scan_bytes scan_is_unprintable(scan_bytes bytes)
 {
 	typedef uint8_t wrapping_bytes __attribute__((vector_size(SCAN_WIDTH)));
-	return ((scan_bytes)((wrapping_bytes)bytes + 1) > ' ') & ~(bytes == '\\');
+	return (scan_bytes)((wrapping_bytes)bytes + 1) <= ' ';
 }
 
 // Whether this processor can run those files.

@@ -28,6 +28,17 @@ static struct error *wrong_field_count(const struct table_row *row, size_t count
 			    row->header->count);
 }
 
+// One look at each line's end spares the walk over its fields.
+static bool all_lines_have(const struct field_index *index, size_t count)
+{
+	if ((size_t)(index->last - index->starts) != index->line_count * count)
+		return false;
+	for (const char **end = index->starts + count; count > 1 && end < index->last; end += count)
+		if ((*end)[-1] != '\n')
+			return false;
+	return true;
+}
+
 static struct error *index_lines(struct table_block *block, struct span rest)
 {
 	struct field_index *index = &block->index;
@@ -37,6 +48,8 @@ static struct error *index_lines(struct table_block *block, struct span rest)
 		block->lines_read++;
 		return wrong_field_count(&block->row, table_count_fields(span_line(&rest)));
 	}
+	const size_t count = block->row.header->count;
+	block->fewest_fields = all_lines_have(index, count) ? count : 1;
 	// Asking once for all these lines spares nearly every row the questions.
 	const struct span indexed = span_between(rest.data, *index->last);
 	block->has_escapes = !index->is_plain && span_find(indexed, '\\');
@@ -49,7 +62,7 @@ static struct error *index_lines(struct table_block *block, struct span rest)
 static inline size_t take_line(struct table_block *block)
 {
 	const char **starts = block->next_field;
-	size_t count = 1;
+	size_t count = block->fewest_fields;
 	while (starts[count][-1] != '\n')
 		count++;
 	// The row before may have moved this entry, which was its end.

@@ -15,7 +15,9 @@ struct table_block {
 	const char *next_line;
 	struct field_index index;
 	const char **next_field; // in the index
-	bool has_escapes, has_quotes; // in the lines that are indexed
+	// In the lines that are indexed.
+	size_t fewest_fields;
+	bool has_escapes, has_quotes;
 	struct buffer escaped_line, unescaped;
 };
 

@@ -34,7 +34,7 @@ static bool is_plain(char byte)
 
 static bool all_plain(scan_bytes bytes)
 {
-	return !scan_mask(~scan_is_plain(bytes));
+	return !scan_mask(scan_is_unprintable(bytes) | (bytes == '\\'));
 }
 
 // The last load overlaps the one before it, so that nothing past the text is read.

@@ -10,7 +10,7 @@ enum { INDEX_WINDOW = 64 };
 struct field_index {
 	// The start of each field of each whole line; `last` points just past the last line.
 	const char **starts, **last;
-	size_t capacity;
+	size_t capacity, line_count;
 	// Besides the separators there is only printable ASCII, with no backslash or quote.
 	bool is_plain;
 };
