@@ -18,16 +18,14 @@ bool parse_decimal(struct span text, uint64_t *value)
 // Sixteen at once, which is how every table has its addresses.
 static bool parse_all_hex_digits(const char *place, uint64_t *value)
 {
-	typedef uint8_t bytes __attribute__((vector_size(HEX_DIGITS)));
-	typedef uint16_t pairs __attribute__((vector_size(HEX_DIGITS)));
-	typedef uint8_t packed_bytes __attribute__((vector_size(HEX_DIGITS / 2)));
-	const bytes text = (bytes)scan_load(place);
-	const bytes digits = text - '0', letters = (text | 0x20) - 'a';
-	const bytes is_digit = (bytes)(digits < 10), is_letter = (bytes)(letters < 6);
-	const pairs values = (pairs)((digits & is_digit) | ((letters + 10) & is_letter));
-	const pairs joined = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? values << 4 | values >> 8 :
-									 values >> 4 | values;
-	const packed_bytes packed = __builtin_convertvector(joined, packed_bytes);
+	const hex_bytes text = (hex_bytes)scan_load(place);
+	const hex_bytes digits = text - '0', letters = (text | 0x20) - 'a';
+	const hex_bytes is_digit = (hex_bytes)(digits < 10), is_letter = (hex_bytes)(letters < 6);
+	const hex_pairs values = (hex_pairs)((digits & is_digit) | ((letters + 10) & is_letter));
+	const hex_pairs joined = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ?
+					 values << 4 | values >> 8 :
+					 values >> 4 | values;
+	const hex_packed packed = __builtin_convertvector(joined, hex_packed);
 	*value = load_u64(&packed, ORDER_BIG);
 	return !scan_mask((scan_bytes) ~(is_digit | is_letter));
 }

@@ -8,6 +8,11 @@
 
 enum { DECIMAL_DIGITS_MAX = 20, HEX_DIGITS = 16 };
 
+// An address as a vector: its digits, the same two by two, and its bytes.
+typedef uint8_t hex_bytes __attribute__((vector_size(HEX_DIGITS)));
+typedef uint16_t hex_pairs __attribute__((vector_size(HEX_DIGITS)));
+typedef uint8_t hex_packed __attribute__((vector_size(HEX_DIGITS / 2)));
+
 static inline bool is_digit(char byte)
 {
 	return byte >= '0' && byte <= '9';
@@ -30,20 +35,16 @@ bool parse_hex(struct span text, uint64_t *value);
 // Returns how many digits it wrote.
 size_t format_decimal(char place[static DECIMAL_DIGITS_MAX], uint64_t value);
 
-// Spreads eight nibbles over eight bytes, and turns them all into digits at once.
-static inline uint64_t hex_digits_of(uint32_t value)
-{
-	uint64_t spread = value;
-	spread = (spread | spread << 16) & 0x0000ffff0000ffff;
-	spread = (spread | spread << 8) & 0x00ff00ff00ff00ff;
-	spread = (spread | spread << 4) & 0x0f0f0f0f0f0f0f0f;
-	const uint64_t is_letter = (spread + 0x0606060606060606) >> 4 & 0x0101010101010101;
-	return spread + 0x3030303030303030 + is_letter * ('a' - '9' - 1);
-}
-
-// Always 16 lower-case digits.
+// Always 16 lower-case digits, made all at once.
 static inline void format_hex(char place[static HEX_DIGITS], uint64_t value)
 {
-	store_u64(place, hex_digits_of((uint32_t)(value >> 32)), ORDER_BIG);
-	store_u64(place + 8, hex_digits_of((uint32_t)value), ORDER_BIG);
+	hex_packed packed;
+	store_u64(&packed, value, ORDER_BIG);
+	const hex_pairs wide = __builtin_convertvector(packed, hex_pairs);
+	const hex_bytes values =
+		(hex_bytes)((__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? wide >> 4 | wide << 8 :
+									 wide << 4 | wide) &
+			    0x0f0f);
+	const hex_bytes text = values + '0' + ((hex_bytes)(values > 9) & ('a' - '9' - 1));
+	memcpy(place, &text, HEX_DIGITS);
 }
