@@ -216,6 +216,18 @@ app_capture() {
 	grep 'install debug files' stderr
 }
 
+@test "places that repeat and places that do not get the same names" {
+	program cap/root/app "$OLD" "$(code wide 0x40000)"
+	app_capture /app 'sample ip=0x401000'
+	perf-samples cap/perf.data | columns object,build_id >object
+	{ seq 0 199999 && seq 0 299999 | mawk '{ print $1 % 100 }' && seq 0 50000; } >offsets
+	{
+		table 'object|build_id|ip|file_offset'
+		mawk -v object="$(<object)" '{ printf "%s|%x|%x\n", object, 4198400 + $1, 4096 + $1 }' offsets | tr '|' '\t'
+	} >rows
+	SYMPIPE_THREADS=1 sym-resolve --archive cap rows | columns name,offset | cmp - <(sed 's/^/wide|/' offsets)
+}
+
 @test "a return address belongs to the function before it" {
 	program cap/root/app "$OLD" "$(code caller 16)" "$(code bystander 16)"
 	app_capture /app "sample ip=0x401010 chain=$USER_CONTEXT,0x401010,0x401010"

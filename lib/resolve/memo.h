@@ -10,6 +10,8 @@
 struct memo {
 	struct memo_slot *slots;
 	struct buffer texts;
+	uint32_t debt; // grows with each miss, and shrinks with each hit
+	uint32_t rest_left; // in rows
 	// Where memo_keep() puts its fields.
 	struct memo_slot *missed;
 	struct span missed_key;
