@@ -163,6 +163,21 @@ small_archive() {
 	assert_fails 1 'holds no capture' timeout 20 capture-report fifo.tar
 }
 
+@test "members of any size come out whole, and holes stay holes" {
+	small_archive
+	for size in 0 1 262143 262144 262145 1000000; do
+		head -c $size /dev/urandom >cap/noise$size
+	done
+	truncate -s 200M cap/sparse
+	for place in 1 300000 70000000; do
+		dd if=cap/noise262145 of=cap/sparse bs=64K oflag=seek_bytes seek=$place conv=notrunc status=none
+	done
+	tar -C cap -cS --zstd -f archive .
+	capture-unpack -o unpacked archive
+	diff -r cap unpacked
+	(($(du -k unpacked/sparse | cut -f 1) < 10000))
+}
+
 @test "unpacking stops at the size limit, before it writes" {
 	small_archive
 	truncate -s 100G cap/huge

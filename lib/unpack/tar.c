@@ -10,6 +10,7 @@
 
 #include "base/replace.h"
 #include "unpack/input.h"
+#include "unpack/writer.h"
 
 enum { MEMBER_LIMIT = 1000000 };
 
@@ -33,7 +34,8 @@ static struct error *make_relative(struct archive_entry *entry, const char *name
 	return NULL;
 }
 
-static struct error *extract(struct archive *in, struct archive_entry *entry, struct archive *disk)
+static struct error *extract(struct archive *in, struct archive_entry *entry,
+			     struct member_writer *writer)
 {
 	const mode_t type = archive_entry_filetype(entry);
 	if (type != AE_IFREG && type != AE_IFDIR && type != AE_IFLNK &&
@@ -43,17 +45,14 @@ static struct error *extract(struct archive *in, struct archive_entry *entry, st
 	TRY(make_relative(entry, archive_entry_hardlink(entry), archive_entry_copy_hardlink));
 	// Whatever the modes were, all must be readable now and removable later.
 	archive_entry_set_perm(entry, type == AE_IFDIR ? 0777 : 0666);
-	return archive_read_extract2(in, entry, disk) == ARCHIVE_OK ? NULL : libarchive_failure(in);
+	return member_writer_put(writer, in, entry);
 }
 
 static struct error *extract_all(struct archive *in, struct unpack_budget *budget)
 {
-	CLEANUP(libarchive_free) struct archive *disk = archive_write_disk_new();
-	if (!disk)
-		return error_no_memory();
-	archive_write_disk_set_options(
-		disk, ARCHIVE_EXTRACT_SECURE_NOABSOLUTEPATHS | ARCHIVE_EXTRACT_SECURE_NODOTDOT |
-			      ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_TIME);
+	CLEANUP(member_writer_deinit)
+	struct member_writer writer = { 0 };
+	TRY(member_writer_init(&writer));
 	for (;;) {
 		struct archive_entry *entry;
 		// A warning is about a name's character set, and names are used as they are.
@@ -64,7 +63,7 @@ static struct error *extract_all(struct archive *in, struct unpack_budget *budge
 		    !archive_entry_pathname(entry))
 			return libarchive_failure(in);
 		TRY(charge(budget, entry));
-		struct error *err = extract(in, entry, disk);
+		struct error *err = extract(in, entry, &writer);
 		if (err)
 			return error_wrap(err, "member %s", archive_entry_pathname(entry));
 	}
