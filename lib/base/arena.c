@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include "base/buffer.h"
 #include "base/bytes.h"
 #include "base/memory.h"
 
@@ -50,8 +51,7 @@ struct error *arena_copy(struct arena *arena, struct span bytes, struct span *co
 	char *place = take_bytes(arena, bytes.size + 1);
 	if (!place)
 		return error_no_memory();
-	if (bytes.size)
-		memcpy(place, bytes.data, bytes.size);
+	copy_bytes(place, bytes);
 	place[bytes.size] = '\0';
 	*copy = (struct span){ place, bytes.size };
 	return NULL;

@@ -198,12 +198,14 @@ bool elf_address_of_offset(const struct elf_file *file, uint64_t offset, uint64_
 	bool found = false;
 	for (size_t i = 0; i < file->segment_count; i++) {
 		const GElf_Phdr *segment = &file->segments[i];
+		if (offset - segment->p_offset >= segment->p_filesz || segment->p_type != PT_LOAD)
+			continue;
 		// Where two segments load the same bytes, the executable one ran.
-		if (segment->p_type == PT_LOAD && offset - segment->p_offset < segment->p_filesz &&
-		    (!found || segment->p_flags & PF_X)) {
+		if (!found || segment->p_flags & PF_X)
 			*address = segment->p_vaddr + (offset - segment->p_offset);
-			found = true;
-		}
+		if (segment->p_flags & PF_X)
+			return true;
+		found = true;
 	}
 	return found;
 }

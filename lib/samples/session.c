@@ -95,7 +95,10 @@ static struct error *visit_sample(struct session *session, const struct perf_rec
 	if (!session->seen)
 		session->objects.first_sample_time = record->time;
 
-	struct task *process = machine_task(&session->machine, recorded->pid);
+	if (!session->latest_process || recorded->pid != session->latest_pid)
+		session->latest_process = machine_task(&session->machine, recorded->pid);
+	session->latest_pid = recorded->pid;
+	struct task *process = session->latest_process;
 	const struct task *thread = recorded->tid == recorded->pid ?
 					    process :
 					    machine_task(&session->machine, recorded->tid);
@@ -147,6 +150,7 @@ static struct error *visit_record(void *context, const struct perf_record *recor
 	case RECORD_AUXTRACE:
 		return add_count(&cursor, 0, &session->trace_bytes);
 	default:
+		session->latest_process = NULL;
 		return machine_apply(&session->machine, record);
 	}
 }

@@ -28,6 +28,9 @@ struct session {
 	struct span arch_name;
 	struct code_objects objects;
 	struct machine machine;
+	// Most samples share the process of the one before.
+	struct task *latest_process;
+	uint32_t latest_pid;
 
 	struct session_event *events;
 	size_t event_count, event_capacity;

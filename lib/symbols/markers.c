@@ -53,7 +53,9 @@ struct stretch {
 
 static size_t quick_hash(struct span name)
 {
-	return ((uint8_t)name.data[2] + name.size * 256) % QUICK_HASHES;
+	return ((uint8_t)name.data[2] + name.size * 256 +
+		(uint8_t)span_end(name)[-2] * (size_t)67) %
+	       QUICK_HASHES;
 }
 
 static void find_markers(const struct symtab *table, struct marked_range *ranges)
