@@ -125,7 +125,7 @@ struct error *regions_init(struct program *program)
 {
 	TRY(find_regions(program));
 	const struct symtab *table = &program->table;
-	TRY(ALLOCATE(program->marks, table->count));
+	TRY(ALLOCATE_UNSET(program->marks, table->count));
 	size_t count = 0;
 	for (size_t i = 0; program->arch->mapping_letters && i < table->count; i++)
 		if (arch_mapping_letter(program->arch, symbol_name(&table->symbols[i])))

@@ -48,6 +48,12 @@ static inline void free_indirect(void *pointer)
 	(((pointer) = calloc(MAX((size_t)(count), 1), sizeof(*(pointer)))) ? NULL : \
 									     error_no_memory())
 
+// The same without zeroing them, which would touch pages that may never be used.
+#define ALLOCATE_UNSET(pointer, count)                                                   \
+	(((pointer) = reallocarray(NULL, MAX((size_t)(count), 1), sizeof(*(pointer)))) ? \
+		 NULL :                                                                  \
+		 error_no_memory())
+
 // Makes room for `needed` items, which may move. New items are not initialised.
 #define GROW(items, capacity, needed)        \
 	((items) && (needed) <= (capacity) ? \

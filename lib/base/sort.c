@@ -49,9 +49,8 @@ struct error *sort_by_key(struct sort_item *items, size_t count)
 	if (sorted)
 		return NULL;
 
-	AUTO_FREE struct sort_item *spare = reallocarray(NULL, count, sizeof(*spare));
-	if (!spare)
-		return error_no_memory();
+	AUTO_FREE struct sort_item *spare = NULL;
+	TRY(ALLOCATE_UNSET(spare, count));
 	struct sort_item *from = items, *to = spare;
 	while (varying) {
 		const uint32_t shift = (uint32_t)__builtin_ctzll(varying);

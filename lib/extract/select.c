@@ -83,7 +83,7 @@ struct error *select_symbols(const struct object *object, const struct extract_o
 		object_trim_symbols(object, table);
 		TRY(add_section_rows(table));
 	}
-	TRY(ALLOCATE(selection->rows, table->count));
+	TRY(ALLOCATE_UNSET(selection->rows, table->count));
 	for (size_t i = 0; i < table->count; i++)
 		if (is_wanted(&table->symbols[i], options))
 			selection->rows[selection->count++] =

@@ -74,7 +74,7 @@ static struct error *merge_bucket(void *context, size_t rank)
 	size_t count = (size_t)bucket.key;
 	const size_t start = buckets->ends[bucket.value] - count;
 	AUTO_FREE struct sort_item *items = NULL;
-	TRY(ALLOCATE(items, count));
+	TRY(ALLOCATE_UNSET(items, count));
 	for (size_t i = 0; i < count; i++)
 		items[i].value = buckets->members[start + i];
 	tail_sort(buckets->pool, items, count);
@@ -126,8 +126,8 @@ static void assign_offsets(struct tails *tails, const struct pool *pool)
 struct error *tails_init(struct tails *tails, const struct pool *pool)
 {
 	*tails = (struct tails){ .pool = pool };
-	TRY(ALLOCATE(tails->hosts, pool->count));
-	TRY(ALLOCATE(tails->offsets, pool->count));
+	TRY(ALLOCATE_UNSET(tails->hosts, pool->count));
+	TRY(ALLOCATE_UNSET(tails->offsets, pool->count));
 	TRY(find_hosts(tails, pool));
 	rehouse_empty_strings(tails, pool);
 	assign_offsets(tails, pool);

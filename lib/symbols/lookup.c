@@ -197,7 +197,7 @@ struct error *symbol_lookup_create(const struct symtab *table, struct symbol_loo
 	created->section_numbers = DICT_OF(uint32_t);
 
 	AUTO_FREE struct sort_item *items = NULL;
-	TRY(ALLOCATE(items, table->count));
+	TRY(ALLOCATE_UNSET(items, table->count));
 	struct candidates all = { .table = table, .items = items };
 	TRY(choose_candidates(created, items, &all.count));
 	TRY(ranges_init(&created->ranges, all.count));

@@ -4,8 +4,8 @@ struct error *ranges_init(struct ranges *ranges, size_t extent_count)
 {
 	*ranges = (struct ranges){ 0 };
 	// A range starts only where an extent starts or ends.
-	TRY(ALLOCATE(ranges->starts, extent_count * 2));
-	return ALLOCATE(ranges->owners, extent_count * 2);
+	TRY(ALLOCATE_UNSET(ranges->starts, extent_count * 2));
+	return ALLOCATE_UNSET(ranges->owners, extent_count * 2);
 }
 
 void ranges_deinit(struct ranges *ranges)
@@ -91,6 +91,7 @@ size_t ranges_find(const struct ranges *ranges, size_t first, size_t limit, uint
 					  ranges->step_count - 1);
 		first = ranges->guide[step];
 		left = ranges->guide[step + 1] - first + 1;
+		__builtin_prefetch(&ranges->owners[first]);
 	}
 	for (; left > 1; left -= left / 2)
 		first += ranges->starts[first + left / 2] <= address ? left / 2 : 0;

@@ -16,7 +16,7 @@ struct stream {
 	ZSTD_DStream *zstd; // NULL for plain input
 	bool inside_frame;
 	ZSTD_inBuffer unread;
-	char packed[PACKED_SIZE];
+	char *packed;
 };
 
 struct error *stream_create(const char *path, int stop_fd, struct stream **stream)
@@ -24,8 +24,9 @@ struct error *stream_create(const char *path, int stop_fd, struct stream **strea
 	AUTO(stream) *created = NULL;
 	TRY(ALLOCATE(created, 1));
 	created->stop_fd = stop_fd;
-	created->unread.src = created->packed;
 	TRY(file_open(path, &created->fd));
+	TRY(ALLOCATE_UNSET(created->packed, PACKED_SIZE));
+	created->unread.src = created->packed;
 	file_widen_pipe(created->fd);
 	*stream = TAKE(created);
 	return NULL;
@@ -35,6 +36,7 @@ void stream_destroy(struct stream *stream)
 {
 	close_indirect(&stream->fd);
 	ZSTD_freeDStream(stream->zstd);
+	free(stream->packed);
 	free(stream);
 }
 

@@ -74,7 +74,7 @@ static struct error *open_layers(struct tar_input *input)
 
 struct error *tar_input_init(struct tar_input *input, const char *path)
 {
-	TRY(ALLOCATE(input->block, READ_SIZE));
+	TRY(ALLOCATE_UNSET(input->block, READ_SIZE));
 	int fd;
 	TRY(file_open(path, &fd));
 	input->file = gzdopen(fd, "r");
