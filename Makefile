@@ -155,7 +155,7 @@ lint-scripts: $(DEPS)
 	@node --check tests/bench/load.js
 	@pyflakes3 tests/unwind/programs/*.py
 	@rustfmt --check tests/unwind/programs/*.rs
-	@rustc -D warnings --emit=metadata --out-dir $(BUILD)/rust tests/unwind/programs/*.rs
+	@MAKEFLAGS= rustc -D warnings --emit=metadata --out-dir $(BUILD)/rust tests/unwind/programs/*.rs
 lint-docs: $(DEPS)
 	mandoc -T lint -W warning docs/*.[1-9]
 lint-warnings: $(DEPS)
