@@ -31,13 +31,14 @@ static struct error *run(const char *const *operands)
 	AUTO(table_reader) *reader = NULL;
 	TRY(table_reader_open(operands, &(const struct table_options){ 0 }, &reader));
 	if (columns) {
-		const struct group_options groups = { span_of(columns), merge_captures, &events };
+		const struct group_options groups = { span_of(columns), merge_captures, &events,
+						      cli_warn };
 		return tally_groups(&groups, reader);
 	}
 	CLEANUP(stack_tree_deinit) struct stack_tree tree = { 0 };
 	TRY(stack_tree_init(&tree));
-	TRY(call_tree_read(&(const struct call_tree_options){ by_samples, &events }, reader,
-			   &tree));
+	TRY(call_tree_read(&(const struct call_tree_options){ by_samples, &events, cli_warn },
+			   reader, &tree));
 	return folded_write(&tree);
 }
 

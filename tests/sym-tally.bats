@@ -36,6 +36,18 @@ tree() {
 	assert_lines "$(tree '1|0|c|0|0|main' '2|1|c|2|9|f' '3|1|c|||g' | sym-tally --by name | columns name)" f
 }
 
+@test "a row of tabs alone weighs what its column says, and is questioned once where there is none" {
+	table 'samples|name' '2|f' '|' '|' >counted
+	assert_equal "$(sym-tally --by name counted 2>&1)" "$(table 'samples|period|percent|name' '2|2|100.00|f')"
+	table 'object|name' 'a|f' 'a|' '|f' >named
+	table 'object|name' 'a|f' '|' '|' >uncounted
+	assert_lines "$(sym-tally --by name uncounted 2>/dev/null | columns samples,name)" '2|' '1|f'
+	for command in 'sym-tally --by name' 'sym-tally --folded' 'sym-diff named'; do
+		assert_equal "$($command named 2>&1 >/dev/null)" ''
+		assert_equal "$($command uncounted 2>&1 >/dev/null | grep -c "a spreadsheet's empty rows")" 1
+	done
+}
+
 @test "no input gives no output, and a header gives a header" {
 	assert_equal "$(sym-tally --by name </dev/null)" ''
 	assert_equal "$(table 'event|name' | sym-tally --by name)" "$(table 'event|samples|period|percent|name')"

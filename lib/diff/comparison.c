@@ -74,14 +74,15 @@ static struct error *add_row(void *context, const struct table_row *row)
 	return counts_add(&function->sides[reader->side], counts);
 }
 
-static struct error *read_side(struct comparison *comparison, enum side side, const char *path)
+static struct error *read_side(struct comparison *comparison, enum side side, const char *path,
+			       warning_fn *warn)
 {
 	const char *const paths[] = { path, NULL };
 	AUTO(table_reader) *table = NULL;
 	TRY(table_reader_open(paths, &(const struct table_options){ 0 }, &table));
 	struct table_header *header = table_reader_header(table);
 	CLEANUP(side_reader_deinit)
-	struct side_reader reader = { .comparison = comparison, .side = side };
+	struct side_reader reader = { .comparison = comparison, .side = side, .counts.warn = warn };
 	if (header->count) {
 		TRY(count_columns_bind(&reader.counts, header));
 		TRY(label_columns_bind(&reader.labels, header));
@@ -119,8 +120,8 @@ struct error *comparison_init(struct comparison *comparison, const char *const p
 		.events = DICT_OF(struct counts[SIDE_COUNT]),
 		.functions = DICT_OF(struct compared_function),
 	};
-	TRY(read_side(comparison, SIDE_BEFORE, paths[SIDE_BEFORE]));
-	TRY(read_side(comparison, SIDE_AFTER, paths[SIDE_AFTER]));
+	TRY(read_side(comparison, SIDE_BEFORE, paths[SIDE_BEFORE], warn));
+	TRY(read_side(comparison, SIDE_AFTER, paths[SIDE_AFTER], warn));
 	TRY(pair_events(comparison));
 	return check_events(comparison, warn);
 }

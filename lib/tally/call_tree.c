@@ -115,6 +115,7 @@ struct error *call_tree_read(const struct call_tree_options *options, struct tab
 	struct call_tree_reader reader = {
 		.options = options,
 		.tree = tree,
+		.counts.warn = options->warn,
 	};
 	for (size_t i = 0; i < COUNT_OF(reader.known_labels); i++)
 		reader.known_labels[i] = DICT_OF(uint32_t);

@@ -8,6 +8,7 @@
 struct call_tree_options {
 	bool weigh_by_samples;
 	struct event_choice *events;
+	warning_fn *warn;
 };
 
 // Rows without the columns `frame` and `parent` are stacks of one frame.

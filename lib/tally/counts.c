@@ -6,12 +6,24 @@ struct error *count_columns_bind(struct count_columns *columns, struct table_hea
 	return table_optional(header, "period", &columns->period);
 }
 
-struct error *counts_read(const struct count_columns *columns, const struct table_row *row,
+// That is a spreadsheet's empty row, but also what `cut` leaves of a sample without a name.
+static void question_empty_row(struct count_columns *columns, const struct table_row *row)
+{
+	if (!columns->warn || row->line.size >= row->header->count)
+		return;
+	columns->warn("rows of tabs alone count as one sample each, since there is no column "
+		      "`samples`; if they are a spreadsheet's empty rows, remove them");
+	columns->warn = NULL;
+}
+
+struct error *counts_read(struct count_columns *columns, const struct table_row *row,
 			  struct counts *counts)
 {
 	counts->samples = 1;
 	if (columns->samples != NO_COLUMN)
 		TRY(table_decimal(row, columns->samples, &counts->samples));
+	else
+		question_empty_row(columns, row);
 	counts->period = counts->samples;
 	if (!table_field(row, columns->period).size)
 		return NULL;

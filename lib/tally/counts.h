@@ -9,11 +9,12 @@ struct counts {
 
 struct count_columns {
 	size_t samples, period;
+	warning_fn *warn; // optional; NULL once it has been used
 };
 
 struct error *count_columns_bind(struct count_columns *columns, struct table_header *header);
 // Without the column `samples` a row is one sample. Without a period each sample weighs 1.
-struct error *counts_read(const struct count_columns *columns, const struct table_row *row,
+struct error *counts_read(struct count_columns *columns, const struct table_row *row,
 			  struct counts *counts);
 struct error *counts_add(struct counts *sum, struct counts more);
 

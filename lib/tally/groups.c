@@ -210,6 +210,7 @@ struct error *tally_groups(const struct group_options *options, struct table_rea
 	CLEANUP(tally_deinit)
 	struct tally tally = {
 		.options = options,
+		.counts.warn = options->warn,
 		.groups = DICT_OF(struct group),
 		.scopes = DICT_OF(struct counts),
 	};

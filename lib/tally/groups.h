@@ -8,6 +8,7 @@ struct group_options {
 	struct span columns; // with commas between them
 	bool merge_captures;
 	struct event_choice *events;
+	warning_fn *warn;
 };
 
 // Fails if the list names no column, one twice, or one that the tally writes.
